@@ -1,0 +1,45 @@
+package domain
+
+import "fmt"
+
+// Code is the kind of a failure, for a model or a program to act on.
+type Code string
+
+// The error codes.
+const (
+	ValidationError     Code = "VALIDATION_ERROR"
+	ApprovalDenied      Code = "APPROVAL_DENIED"
+	RateLimited         Code = "RATE_LIMITED"
+	UpstreamError       Code = "UPSTREAM_ERROR"
+	UpstreamTimeout     Code = "UPSTREAM_TIMEOUT"
+	UpstreamUnreachable Code = "UPSTREAM_UNREACHABLE"
+	UpstreamAuthMissing Code = "UPSTREAM_AUTH_MISSING"
+	UpstreamAuthInvalid Code = "UPSTREAM_AUTH_INVALID"
+	UpstreamInsecure    Code = "UPSTREAM_INSECURE"
+	ResponseTooLarge    Code = "RESPONSE_TOO_LARGE"
+	LoginRequired       Code = "LOGIN_REQUIRED"
+	FormRejected        Code = "FORM_REJECTED"
+	SiteChanged         Code = "SITE_CHANGED"
+	Blocked             Code = "BLOCKED"
+	BrowserUnavailable  Code = "BROWSER_UNAVAILABLE"
+	InternalError       Code = "INTERNAL_ERROR"
+)
+
+// Error is a failure that the caller of a tool gets to read.
+type Error struct {
+	Code Code `json:"code"`
+	// Message names the cause and, where there is one, the fix.
+	Message   string `json:"message"`
+	Retryable bool   `json:"retryable"`
+	// Status is the upstream's HTTP status, where there was one.
+	Status int `json:"status,omitempty"`
+	// Fields holds a rejected form's message for each argument.
+	Fields map[string]string `json:"fields,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf makes an Error that is not worth retrying.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,78 @@
+package domain
+
+import (
+	"context"
+	"io"
+	"net/http"
+)
+
+// Ports are the implementations that a server runs with.
+type Ports struct {
+	// Upstream gives the runners their HTTP client.
+	Upstream Upstream
+	Browser  Browser
+	// Web runs the routes that have a Web part, and API runs the others.
+	API, Web Runner
+	// Closers are closed, last first, when the server stops.
+	Closers []io.Closer
+}
+
+// Adapter fills in the ports that it implements. It may use those that the
+// adapters before it filled in.
+type Adapter func(service *Service, settings Settings, ports *Ports) error
+
+// Upstream knows how each caller signs in to the upstream.
+type Upstream interface {
+	// Client gives an HTTP client that carries the caller's credentials, and
+	// only to the origins that they belong to.
+	Client(ctx context.Context, caller Caller) (*http.Client, error)
+	// Secrets lists the values that must appear in no result, error or log.
+	Secrets(caller Caller) []string
+}
+
+// Runner does one call against the upstream. A failure is an *Error.
+type Runner interface {
+	Run(ctx context.Context, call Call) (Reply, error)
+}
+
+// Caller is who made a call. The zero value is the sole user of a local server.
+type Caller struct {
+	Tenant string
+	Client string
+}
+
+// Call is a validated and, if need be, approved call.
+type Call struct {
+	Caller Caller
+	Tool   *Tool
+	Route  *Route
+	// Args includes the tool's fixed arguments, and not limit, cursor or jq.
+	Args Args
+	// Page is the Next of an earlier reply, or empty for the first page.
+	Page string
+	// Limit is how many items the caller wants. A runner may return more or
+	// fewer, but the same Page must always start at the same item.
+	Limit int
+}
+
+// Reply is one page of what the upstream said, before any compaction.
+type Reply struct {
+	Data JSON
+	// Items is the key of the list that paging applies to, where Data is an
+	// object around that list.
+	Items string
+	// URL is the page that a person would open to see the same thing.
+	URL string
+	// Next locates the following page. Keep it short: it travels in the cursor.
+	Next string
+	// Total counts the items on all pages, or is 0 if that is not known.
+	Total int
+	// Media is set in place of Data when the reply is not text.
+	Media *Media
+}
+
+// Media is a reply that is not text, such as an image.
+type Media struct {
+	Type  string
+	Bytes []byte
+}
