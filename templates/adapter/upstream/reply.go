@@ -1,0 +1,84 @@
+package upstream
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"mcpgen/templates/domain"
+)
+
+// ReadBody reads and closes a reply of at most limit bytes after decompression.
+// Its error is a *domain.Error.
+func ReadBody(response *http.Response, limit int64) ([]byte, error) {
+	defer response.Body.Close()
+	if response.Body == http.NoBody {
+		return nil, nil
+	}
+	if response.ContentLength > limit {
+		return nil, tooLarge(limit)
+	}
+	reader, err := decompress(response)
+	if err != nil {
+		return nil, Failure(err)
+	}
+	body := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
+	if _, err := body.ReadFrom(io.LimitReader(reader, limit+1)); err != nil {
+		return nil, Failure(err)
+	}
+	if int64(body.Len()) > limit {
+		return nil, tooLarge(limit)
+	}
+	return body.Bytes(), nil
+}
+
+func tooLarge(limit int64) error {
+	return domain.Errorf(domain.ResponseTooLarge, "the reply is larger than the limit of %d bytes; ask for less", limit)
+}
+
+// decompress covers what net/http leaves: it undoes only gzip that it asked for.
+func decompress(response *http.Response) (io.Reader, error) {
+	switch coding := strings.ToLower(response.Header.Get("Content-Encoding")); coding {
+	case "gzip", "x-gzip":
+		return gzip.NewReader(response.Body)
+	case "deflate":
+		return zlib.NewReader(response.Body)
+	case "br", "zstd", "compress":
+		return nil, domain.Errorf(domain.UpstreamError,
+			"the reply is compressed with %s, though only gzip was asked for; the server must honour Accept-Encoding", coding)
+	default:
+		return response.Body, nil
+	}
+}
+
+// Decode gives a body as UTF-8 text, without a byte order mark.
+func Decode(body []byte, contentType string) string {
+	encoding, _, declared := charset.DetermineEncoding(body, contentType)
+	if !declared && utf8.Valid(body) {
+		return string(body) // the library guesses from the first kilobyte alone
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body) // bad bytes become U+FFFD
+	return string(text)
+}
+
+// RetryAfter gives the wait that a reply asks for, if it asks for one.
+func RetryAfter(response *http.Response) (time.Duration, bool) {
+	value := strings.TrimSpace(response.Header.Get("Retry-After"))
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second, true
+	}
+	if when, err := http.ParseTime(value); err == nil {
+		return max(time.Until(when), 0), true
+	}
+	return 0, false
+}
