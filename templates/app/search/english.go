@@ -1,0 +1,176 @@
+package search
+
+// filler words say nothing about which tool is meant.
+const filler = `a an the of for to in on at by with from into onto as and or but if so than then that this these
+those it its is are was were be been being am do does did have has had having i me my mine we us our you your
+he she him his her they them their there here what which who whom whose when where why how can could would should
+will shall may might must please s t d ll ve any some all each every about up out off not no yet just also only
+given specific specified single one existing someone something somebody many much via using want need like enum`
+
+// preamble words come before a request's verb.
+const preamble = `please can could would you i we want need d like to let s help just now`
+
+// genericVerbs are in the titles of many tools, and name no topic.
+const genericVerbs = `get, list, retrieve, fetch, return, show, view, read, create, add, new, make, post, put, patch,
+update, edit, modify, change, set, delete, remove, detail, information, object, id`
+
+// verbs open a request or a tool's title, and say what kind of thing it does.
+var verbs = map[action]string{
+	reads: `get, list, retrieve, fetch, return, show, view, read, see, find, search, look, look up, lookup, display,
+		browse, check, download, export, count, query, describe, inspect, print, tell, give me, pull up, preview,
+		compare, what, which, who, when, where, why, how, is, are, does, do, did, has, have, any`,
+	creates: `create, add, new, make, open, file, post, put, submit, register, start, begin, launch, spin up, set up,
+		setup, provision, generate, insert, upload, write, send, invite, schedule, book, place, issue, raise, leave,
+		take, save, publish, share, import, record, log, copy, clone, duplicate, trigger, run, attach, assign, set,
+		give, ask, request, subscribe, reply, enable, turn on, draft, compose, grant`,
+	changes: `update, edit, modify, change, set, put, patch, rename, replace, move, adjust, configure, fix, correct,
+		mark, close, reopen, resolve, complete, finish, enable, disable, turn on, turn off, switch, toggle, upgrade,
+		downgrade, resize, scale, increase, decrease, extend, reset, assign, reassign, attach, archive, restore,
+		pause, resume, stop, cancel, approve, reject, accept, reschedule, postpone, merge, lock, unlock, transfer`,
+	removes: `delete, remove, destroy, drop, erase, purge, clear, wipe, get rid, tear down, take down, take off,
+		throw away, discard, trash, cancel, revoke, terminate, kill, kick, detach, unassign, unsubscribe, unfollow,
+		unlink, uninstall, disable, turn off, stop, empty, flush, forget`,
+}
+
+// abbreviations are spelled out in tools and in requests alike.
+const abbreviations = `
+repo: repository
+org, organisation: organization
+pr, prs: pull request
+mr, mrs: merge request
+db, dbs: database
+k8s: kubernetes
+config, cfg, conf: configuration
+env: environment
+var: variable
+info: information
+msg: message
+img, pic: image
+doc: document
+dir: directory
+cert: certificate
+app: application
+admin: administrator
+stat: statistics
+promo: promotion
+acct: account
+addr: address
+txn, tx: transaction
+pwd, passwd: password
+pkg: package
+ref: reference
+spec: specification
+sync: synchronize
+lb: load balancer
+qty: quantity
+dm, dms: direct message
+catalogue: catalog
+favourite, fav: favorite
+colour: color
+licence: license
+people: person
+children: child
+`
+
+// synonyms has one meaning on each line. Words before a > suggest those after
+// it, and not the reverse. Only single words are ever suggested.
+const synonyms = `
+create, add, new, make, insert, register, set up, spin up, provision > create, add
+get, show, see, view, read, fetch, retrieve, display, look up, pull up > get, retrieve, list
+update, edit, change, modify, rename, adjust, configure > update, edit, modify
+delete, remove, destroy, erase, drop, get rid, tear down, throw away, discard, trash, kick > delete, remove
+find, look for, look up, lookup, query, locate, filter > search
+cancel, stop, abort, terminate, kill, halt
+start, begin, launch, run, trigger, execute, dispatch, invoke
+restart, reboot
+retry, rerun, redo
+clear, purge, flush, empty, wipe
+enable, activate, turn on
+disable, deactivate, suspend, turn off
+copy, clone, duplicate
+move, transfer, migrate
+resize, scale, bigger, smaller, grow, shrink
+restore, recover, undelete, undo, revert, rollback, roll back
+approve, accept, confirm
+approve > review
+reject, decline, deny, dismiss
+verify, validate, check, test
+send, email, mail, deliver
+download, export
+upload, import
+attach, link, associate, connect
+detach, unlink, disconnect
+compare, diff, difference
+subscribe, subscription
+subscribe, watch, follow
+assign, assignee, assignment
+invite, invitation
+pay, payment, charge
+block, ban
+login, log in, sign in, signin
+logout, log out, sign out, signout
+sign up, signup > register, create
+close, resolve, complete, finish, done
+close, reopen, resolve, complete, done > state, status
+rename > name, title
+who am i, whoami, myself, my profile, my account > authenticated, current, me, self, whoami, myself, user, account, profile
+my, mine, me > authenticated, current
+who, person, everyone > user, member
+user, member, person, account
+teammate, colleague, coworker, employee, staff > user, member, collaborator
+customer, client, buyer, shopper
+vendor, supplier
+organization, company, workspace, tenant
+team, group
+permission, role, access, privilege
+password, credential, secret, auth
+token, key
+bug, bug report, ticket, defect, problem > issue, ticket, bug
+task, todo, to do
+comment, note, reply, remark
+message, post, chat, text
+channel, room, conversation
+label, tag
+category, topic, genre
+folder, directory
+file, document, attachment
+file > content
+image, picture, photo, avatar
+video, movie, film
+song, track
+meeting, appointment, event, booking, reservation
+notification, alert
+webhook, hook, callback
+setting, preference, configuration, option
+history, log, activity, audit
+statistics, metric, analytics, usage
+status, state, health
+latest, newest, most recent, last, recent
+next, upcoming
+project > repository
+ci, pipeline, build > workflow, pipeline, build, job
+deploy, redeploy, deployment
+server, machine, vm, vms, instance, host, virtual machine
+disk, volume, storage, drive
+backup, snapshot
+region, location, datacenter, data center, zone
+dns, domain
+ssl, tls > certificate
+vpc, network
+quota, limit
+order, purchase
+product, item, goods, article
+cart, basket
+stock, inventory
+price, cost
+invoice, bill, receipt
+refund, money back, reimburse
+discount, coupon, voucher, promotion
+dispute, chargeback
+balance, money, funds, owe
+payout, withdraw, withdrawal
+shipment, shipping, delivery
+favorite, star, bookmark, save
+review, rating, feedback
+phone, telephone, mobile
+`
