@@ -12,6 +12,17 @@ type Auth struct {
 	// TokenURL and Scopes are for OAuth 2.
 	TokenURL string   `json:"token_url,omitempty"`
 	Scopes   []string `json:"scopes,omitempty"`
+	// Extra are the credentials that an API wants besides the token.
+	Extra []Credential `json:"extra,omitempty"`
+}
+
+// Credential is a value that every request carries and the operator supplies.
+type Credential struct {
+	// Scheme is SchemeHeader, SchemeQuery or SchemeCookie.
+	Scheme Scheme `json:"scheme"`
+	Name   string `json:"name"`
+	// Variable holds the value, as in MCPGEN_UPSTREAM_APP_ID. It starts with MCPGEN_UPSTREAM_.
+	Variable string `json:"variable"`
 }
 
 // AuthMode says where the upstream credential comes from.

@@ -1,6 +1,9 @@
 package domain
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Code is the kind of a failure, for a model or a program to act on.
 type Code string
@@ -42,4 +45,12 @@ func (e *Error) Error() string { return e.Message }
 // Errorf makes an Error that is not worth retrying.
 func Errorf(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// AsError finds the Error in err, or makes one with the given code.
+func AsError(err error, code Code) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return &Error{Code: code, Message: err.Error()}
 }

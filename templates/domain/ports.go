@@ -10,6 +10,10 @@ import (
 type Ports struct {
 	// Upstream gives the runners their HTTP client.
 	Upstream Upstream
+	Access   Access
+	// Approver, if set, decides every call that is not a read, whatever the
+	// approval mode.
+	Approver Approver
 	Browser  Browser
 	// Web runs the routes that have a Web part, and API runs the others.
 	API, Web Runner
@@ -30,6 +34,17 @@ type Upstream interface {
 	Secrets(caller Caller) []string
 }
 
+// Access knows who may call, and whether their calls could succeed.
+type Access interface {
+	// Authenticates reports whether Identify turns strangers away.
+	Authenticates() bool
+	// Identify names the caller that sent an HTTP request.
+	Identify(header http.Header) (Caller, error)
+	// Ready names a setting that the caller's use of a route lacks, so that
+	// nobody is asked to approve a call that cannot work.
+	Ready(caller Caller, route *Route) error
+}
+
 // Runner does one call against the upstream. A failure is an *Error.
 type Runner interface {
 	Run(ctx context.Context, call Call) (Reply, error)
@@ -39,6 +54,10 @@ type Runner interface {
 type Caller struct {
 	Tenant string
 	Client string
+	// Approver lets the caller decide the pending calls of its tenant's other clients.
+	Approver bool
+	// Credential is the caller's own upstream credential, in passthrough mode. It is secret.
+	Credential string
 }
 
 // Call is a validated and, if need be, approved call.

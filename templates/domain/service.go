@@ -14,6 +14,19 @@ type Service struct {
 	// Site is set when the upstream is a website.
 	Site  *Site
 	Tools []Tool
+	// Resources are fixed documents that clients can read.
+	Resources []Resource
+}
+
+// Resource is a fixed document.
+type Resource struct {
+	URI         string
+	Name        string
+	Description string
+	MIMEType    string
+	Text        string
+	// Meta is an object that clients get as the resource's _meta.
+	Meta JSON
 }
 
 // Approval says who approves a call that is not a read.

@@ -15,6 +15,31 @@ type Settings struct {
 	UpstreamToken string
 	Username      string
 	Password      string
+	// UpstreamTokens holds each tenant's own token.
+	UpstreamTokens map[string]string
+	// ClientKeys says who holds each key. With any, HTTP callers must present one.
+	ClientKeys map[string]Caller
+	OAuth      OAuth
+	// Variable, if set, gives the value of a Credential's variable.
+	Variable func(name string) string
+	// Reload, if set, gives the settings as they are now, so that credentials
+	// can change while a server runs.
+	Reload func() Settings
+
+	// Approval replaces the service's own mode.
+	Approval        Approval
+	ApprovalTimeout time.Duration
+	Pending         Capacity
+	// RateLimit is in calls a second for each caller: 0 for no limit, or AutoRateLimit.
+	RateLimit float64
+	// SealKey seals cursors. If it is empty, a key is kept in StateDir.
+	SealKey string
+
+	// Public lets a server that does not authenticate callers listen beyond loopback.
+	Public bool
+	// AllowedHosts and AllowedOrigins are the Host and Origin headers that an
+	// HTTP server accepts besides those of loopback.
+	AllowedHosts, AllowedOrigins []string
 
 	// Timeout bounds one call, not counting the wait for approval.
 	Timeout           time.Duration
@@ -36,6 +61,21 @@ type Settings struct {
 	Log *slog.Logger
 }
 
+// AutoRateLimit limits remote and identified callers, and not the local user.
+const AutoRateLimit = -1
+
+// OAuth identifies this server to an OAuth 2 provider.
+type OAuth struct {
+	ClientID, ClientSecret string
+	// TokenURL replaces the service's own.
+	TokenURL string
+}
+
+// Capacity bounds how many calls may wait for approval.
+type Capacity struct {
+	Total, PerTenant, PerClient int
+}
+
 // Network says how to reach other machines.
 type Network struct {
 	// CAFile holds certificates to trust besides the system's.
@@ -52,8 +92,19 @@ type Network struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Timeout:           30 * time.Second,
+		ApprovalTimeout:   300 * time.Second,
+		Pending:           Capacity{Total: 100, PerTenant: 40, PerClient: 20},
+		RateLimit:         AutoRateLimit,
 		MaxResponseBytes:  32 << 20,
 		ErrorExcerptChars: 500,
 		Log:               slog.New(slog.DiscardHandler),
 	}
+}
+
+// Current gives the settings with the latest credentials.
+func (s Settings) Current() Settings {
+	if s.Reload == nil {
+		return s
+	}
+	return s.Reload()
 }

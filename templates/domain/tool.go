@@ -37,6 +37,8 @@ type Tool struct {
 	Fixed JSON
 	// Example is an object of valid arguments.
 	Example JSON
+	// Meta is an object that clients get as the tool's _meta.
+	Meta JSON
 	// Routes are the ways to reach the upstream. A call takes the first whose
 	// When arguments were all given.
 	Routes []Route
