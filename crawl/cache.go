@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"encoding/hex"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 )
 
@@ -69,19 +71,20 @@ func (c cache) path(key string) string {
 	return filepath.Join(string(c), cacheFormat, hex.EncodeToString(sum[:16]))
 }
 
-func (c cache) load(key string) *entry {
+// load gives nil if nothing readable is kept under the key.
+func load[T any](c cache, key string) *T {
 	if c == "" {
 		return nil
 	}
 	data, err := os.ReadFile(c.path(key))
-	var e entry
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&e) != nil {
+	var value T
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&value) != nil {
 		return nil
 	}
-	return &e
+	return &value
 }
 
-func (c cache) store(key string, e *entry) {
+func store[T any](c cache, key string, value T) {
 	path := c.path(key)
 	if c == "" || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
@@ -91,10 +94,44 @@ func (c cache) store(key string, e *entry) {
 		return
 	}
 	defer os.Remove(file.Name())
-	saved := *e
-	saved.URL = Clean(e.URL)
-	written := gob.NewEncoder(file).Encode(saved)
+	written := gob.NewEncoder(file).Encode(value)
 	if file.Close() == nil && written == nil {
 		_ = os.Rename(file.Name(), path)
 	}
+}
+
+// build tells this program from its other builds, whose analysis may differ. It
+// is empty if that cannot be told.
+var build = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+})
+
+type analysis[T any] struct {
+	Digest [sha256.Size]byte
+	Value  T
+}
+
+// Analysed gives the result of analyse. It comes from the cache if this build
+// has run it before under the same name and with the same input.
+func Analysed[T any](f *Fetcher, name string, input []byte, analyse func() (T, error)) (T, error) {
+	if f.cache == "" || build() == "" {
+		return analyse()
+	}
+	sum := sha256.Sum256(input)
+	key, digest := "analysis "+name, sha256.Sum256(append(sum[:], build()...))
+	if f.use != Afresh {
+		if saved := load[analysis[T]](f.cache, key); saved != nil && saved.Digest == digest {
+			return saved.Value, nil
+		}
+	}
+	value, err := analyse()
+	if err == nil {
+		store(f.cache, key, analysis[T]{digest, value})
+	}
+	return value, err
 }

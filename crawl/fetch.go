@@ -113,7 +113,7 @@ func (f *Fetcher) Get(ctx context.Context, address *url.URL, limit int64) (*Page
 
 	var saved *entry
 	if f.use != Afresh {
-		saved = f.cache.load(u.String())
+		saved = load[entry](f.cache, u.String())
 	}
 	if f.Offline() {
 		if saved == nil {
@@ -126,7 +126,9 @@ func (f *Fetcher) Get(ctx context.Context, address *url.URL, limit int64) (*Page
 		return nil, err
 	}
 	if current != saved && current.Status < http.StatusInternalServerError && current.Status != http.StatusTooManyRequests {
-		f.cache.store(u.String(), current)
+		kept := *current
+		kept.URL = Clean(kept.URL)
+		store(f.cache, u.String(), kept)
 	}
 	return current.page()
 }

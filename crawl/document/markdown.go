@@ -1,0 +1,55 @@
+package document
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
+)
+
+// Raw HTML is kept because it is parsed and never shown.
+var converter = goldmark.New(
+	goldmark.WithExtensions(extension.Table, extension.DefinitionList),
+	goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithHeadingAttribute()),
+	goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()),
+)
+
+var (
+	frontMatter = regexp.MustCompile(`(?s)^(?:---|\+\+\+)\n(.*?)\n(?:---|\+\+\+)\n`)
+	frontTitle  = regexp.MustCompile(`(?m)^(?:page_)?title ?[:=] *["']?(.+?)["']?$`)
+	frontRoute  = regexp.MustCompile(`(?m)^(?:api|openapi|endpoint): *["']?(.+?)["']?$`)
+	// A component on a line of its own would turn the Markdown after it into HTML.
+	component = regexp.MustCompile(`(?m)^[ \t]*(</?([A-Z][a-z]\w*|details)\b[^>\n]*>|:::.*|\{[{%].*[%}]\})[ \t]*$`)
+	// fieldComponent is a parameter written as <ParamField query="name" type="string">.
+	fieldComponent = regexp.MustCompile(`<Param\w*\s+(query|body|path|header)="([^"]+)"(?:\s+type="([^"]*)")?([^>]*)>\s*`)
+	// angled is a placeholder in a URL, which Markdown passes on as a tag.
+	angled     = regexp.MustCompile(`([/=])<([A-Za-z_][\w .-]*)>`)
+	inlineTags = regexp.MustCompile(`^(a|b|i|em|var|strong|span|code|br|wbr|p|td|li|ul|sup)$`)
+)
+
+func markdownToHTML(text string) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if front := frontMatter.FindStringSubmatch(text); front != nil {
+		text = text[len(front[0]):]
+		if route := frontRoute.FindStringSubmatch(front[1]); route != nil {
+			text = "`" + route[1] + "`\n\n" + text
+		}
+		if title := frontTitle.FindStringSubmatch(front[1]); title != nil {
+			text = "# " + title[1] + "\n\n" + text
+		}
+	}
+	text = fieldComponent.ReplaceAllString(text, "\n\n**$1 parameters**\n\n- `$2` ($3$4) ")
+	text = component.ReplaceAllString(text, "")
+	var out strings.Builder
+	_ = converter.Convert([]byte(text), &out) // writing to memory cannot fail
+	return angled.ReplaceAllStringFunc(out.String(), func(match string) string {
+		name := match[2 : len(match)-1]
+		if inlineTags.MatchString(name) {
+			return match
+		}
+		return match[:1] + "&lt;" + name + "&gt;"
+	})
+}

@@ -1,0 +1,141 @@
+package crawl
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpgen/templates/adapter/upstream"
+)
+
+var (
+	apiWord     = regexp.MustCompile(`(?i)(^|[^a-z])(apis?|rest|reference|endpoints?|webapi|restapi|rpc|resources|methods)([^a-z]|$)`)
+	versionName = regexp.MustCompile(`(?i)^(v\d+(\.\w+)*((alpha|beta)\d*)?|(version-)?\d+(\.(\d+|x))+|\d{4}-\d\d(-\d\d)?|latest|stable|current|next|master|main|dev|devel|nightly|unstable)$`)
+	versionMark = regexp.MustCompile(`(?i)[-_]v\d+(\.\d+)*`)
+	language    = regexp.MustCompile(`(?i)^(ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|jp|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn)([-_][a-z]{2,4})?$`)
+	pageSuffix  = regexp.MustCompile(`(?i)(/(index|readme))?(\.(html?|mdx?|markdown))*/?$`)
+	notAPage    = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|ico|webp|css|m?js|map|json|ya?ml|xml|rss|atom|pdf|epub|zip|gz|tgz|bz2|xz|tar|jar|exe|dmg|deb|rpm|mp[34]|webm|woff2?|ttf|csv|sh|py|go|java)$`)
+	// aside is a page that repeats the reference, or tells of what it once was.
+	aside     = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|news|genindex|py-modindex|print|change-?log|changes|release[-_]?notes|releases|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
+	pageQuery = regexp.MustCompile(`^(page|p|id|doc|topic|title|section|article)$`)
+	digits    = regexp.MustCompile(`\d+`)
+)
+
+// scope says which pages belong to the same reference as the entry page.
+type scope struct {
+	entry *url.URL
+	// root is the folder that holds the reference.
+	root string
+	// versions holds the version chosen under each folder that has several.
+	versions map[string]string
+}
+
+func newScope(entry *url.URL) *scope {
+	s := &scope{entry: entry, root: referenceRoot(entry.Path), versions: map[string]string{}}
+	s.inVersion(entry)
+	return s
+}
+
+// referenceRoot is the innermost folder named for an API, with the version
+// that follows it, or else the folder that holds the page.
+func referenceRoot(page string) string {
+	segments := strings.Split(strings.Trim(page, "/"), "/")
+	last := len(segments) - 1
+	for i := last; i >= 0; i-- {
+		if apiWord.MatchString(segments[i]) && (i < last || path.Ext(page) == "") {
+			if i < last && versionName.MatchString(segments[i+1]) {
+				i++
+			}
+			return "/" + strings.Join(segments[:i+1], "/") + "/"
+		}
+	}
+	// A folder's own page is usually one among its siblings, unless the folder is
+	// all that there is of a project, a version or the docs.
+	if name := segments[last]; name != "" && path.Ext(page) == "" && (last == 0 && strings.HasSuffix(page, "/") || versionName.MatchString(name) || strings.HasPrefix(name, "doc")) {
+		last++
+	}
+	return strings.TrimSuffix("/"+strings.Join(segments[:last], "/"), "/") + "/"
+}
+
+// inside reports whether a page is under the root.
+func (s *scope) inside(u *url.URL) bool { return strings.HasPrefix(u.Path+"/", s.root) }
+
+// readable reports whether a link may lead to a page of these docs, in the
+// entry's language.
+func (s *scope) readable(u *url.URL) bool {
+	if upstream.Origin(u) != upstream.Origin(s.entry) || notAPage.MatchString(u.Path) {
+		return false
+	}
+	if part := aside.FindString(u.Path); part != "" && !strings.Contains(s.entry.Path, part) && !apiWord.MatchString(s.root) {
+		return false
+	}
+	for name := range u.Query() {
+		if !pageQuery.MatchString(name) && !s.entry.Query().Has(name) {
+			return false
+		}
+	}
+	own := strings.Split(s.entry.Path, "/")
+	translated := slices.ContainsFunc(own, language.MatchString)
+	for segment := range strings.SplitSeq(path.Dir(u.Path), "/") {
+		if language.MatchString(segment) && !slices.Contains(own, segment) && (translated || !strings.HasPrefix(segment, "en")) {
+			return false
+		}
+	}
+	return true
+}
+
+// inVersion reports whether a page is of the version being read. The first
+// version asked about under a folder becomes the one.
+func (s *scope) inVersion(u *url.URL) bool {
+	folder := ""
+	for segment := range strings.SplitSeq(strings.Trim(u.Path, "/"), "/") {
+		place := ""
+		if versionName.MatchString(segment) {
+			place = folder
+			if rest := strings.TrimPrefix(u.Path, folder+"/"+segment); pageKey(&url.URL{Path: folder + rest}) == pageKey(&url.URL{Path: s.entry.Path}) && strings.Count(rest, "/") > 1 {
+				s.versions[place] = "" // a copy of the entry, which has no version in its path
+			}
+		} else if versionMark.MatchString(segment) {
+			place = folder + "/" + versionMark.ReplaceAllString(segment, "*")
+		}
+		if place != "" || versionName.MatchString(segment) {
+			if chosen, ok := s.versions[place]; ok && chosen != segment {
+				return false
+			}
+			s.versions[place] = segment
+		}
+		folder += "/" + segment
+	}
+	return true
+}
+
+// newness orders paths by the version in them, the one to prefer last.
+func newness(u *url.URL) []int {
+	for segment := range strings.SplitSeq(strings.ToLower(u.Path), "/") {
+		if segment == "stable" || segment == "latest" || segment == "current" {
+			return []int{2}
+		}
+		if versionName.MatchString(segment) || versionMark.MatchString(segment) {
+			order := []int{1}
+			for _, number := range digits.FindAllString(segment, -1) {
+				n, _ := strconv.Atoi(number)
+				order = append(order, n)
+			}
+			return order
+		}
+	}
+	return []int{3}
+}
+
+// pageKey is the same for all the usual spellings of one page's address.
+func pageKey(u *url.URL) string {
+	key := pageSuffix.ReplaceAllString(u.Path, "") + "?" + u.RawQuery
+	if route := strings.TrimPrefix(u.Fragment, "!"); len(route) > 1 && route[0] == '/' {
+		route, _, _ = strings.Cut(route, "?")
+		key += "#" + route
+	}
+	return key
+}
