@@ -1,0 +1,113 @@
+// Tells when the document is ready, and whether a gesture changed it.
+
+const later = setTimeout.bind(globalThis);
+const clock = performance.now.bind(performance);
+
+/** Timers up to this long are debounces and deferred renders. Longer ones are not waited for. */
+const SHORT_TIMER_MS = 1000;
+/** How long the document must go without a new element. */
+const STILL_MS = 12;
+
+/** @type {Set<number>} Short timers that have not fired. */
+const due = new Set();
+/** @type {Map<string, number>} How often each callback has fired since the last gesture. */
+const fired = new Map();
+/** @type {WeakMap<Element, ShadowRoot>} Closed roots included. */
+const shadows = new WeakMap();
+/** @type {WeakMap<Node, number>} How often each node has changed since the last gesture. */
+let churn = new WeakMap();
+/** @type {WeakMap<Node, number>} The same, before the last gesture. */
+let churnBefore = new WeakMap();
+let grewAt = clock();
+/** @type {?{url: string, changed: boolean}} */
+let gesture = null;
+
+globalThis.setTimeout = new Proxy(setTimeout, {
+  apply(set, _, [callback, delay, ...rest]) {
+    if (typeof callback !== "function" || delay > SHORT_TIMER_MS) return set(callback, delay, ...rest);
+    // A callback that keeps setting itself again is a clock or a poll.
+    const source = delay + String(callback).slice(0, 200);
+    const id = set(() => {
+      due.delete(id);
+      fired.set(source, (fired.get(source) ?? 0) + 1);
+      callback.apply(globalThis, rest);
+    }, delay);
+    if ((fired.get(source) ?? 0) < (delay > 100 ? 1 : 3) && (gesture || delay < SHORT_TIMER_MS)) due.add(id);
+    return id;
+  },
+});
+for (const name of ["clearTimeout", "clearInterval"]) {
+  globalThis[name] = new Proxy(globalThis[name], { apply: (clear, _, [id]) => (due.delete(id), clear(id)) });
+}
+
+const observer = new MutationObserver((records) => {
+  for (const target of new Set(records.map((record) => record.target))) churn.set(target, (churn.get(target) ?? 0) + 1);
+  for (const record of records) {
+    const ticking = (churnBefore.get(record.target) ?? 0) > 5 && record.type !== "attributes" && !record.target.firstElementChild;
+    if (gesture && !ticking) gesture.changed = true;
+    if (churn.get(record.target) < 20 && [...record.addedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE)) grewAt = clock();
+  }
+});
+const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+observer.observe(document, everything);
+addEventListener("change", () => gesture && (gesture.changed = true), true);
+
+Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+  apply(attach, host, options) {
+    const root = attach.apply(host, options);
+    shadows.set(host, root);
+    observer.observe(root, everything);
+    return root;
+  },
+});
+
+/** Starts watching for what a gesture does. */
+function beginGesture() {
+  observer.takeRecords();
+  fired.clear();
+  [churnBefore, churn] = [churn, new WeakMap()];
+  gesture = { url: location.href, changed: false };
+}
+
+/** @returns {boolean} Whether the page is empty or shows a sign of loading. */
+function showsLoading() {
+  if (!document.body || document.readyState === "loading") return true;
+  const text = document.body.innerText.trim();
+  if (!text && document.scripts.length && !controlsIn(document.body).length && !textsOf(document.body).length) return true;
+  if (/^(loading|please wait)\b[^\n]{0,30}(…|\.\.\.)$|^loading$/im.test(text)) return true;
+  const signs = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), [class*="spinner" i], [class*="skeleton" i]';
+  return [...document.querySelectorAll(signs)].some(
+    (sign) => sign.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && sign.getBoundingClientRect().height > 4,
+  );
+}
+
+/** Signs of loading that outlast this many calls in a row are part of the design. */
+const STUCK_CALLS = 150;
+let loadingCalls = 0;
+
+/** @returns {Promise<{still: boolean, loading: boolean}>} The state after the next frame. */
+api.calm = async () => {
+  await new Promise((done) => {
+    requestAnimationFrame(() => later(done));
+    later(done, 100);
+  });
+  const sliding = document.getAnimations().some((a) => a.playState === "running" && a.effect?.getComputedTiming().endTime <= 500);
+  const still = !due.size && !(gesture && sliding) && clock() - grewAt >= STILL_MS && document.readyState === "complete";
+  loadingCalls = showsLoading() ? loadingCalls + 1 : 0;
+  return { still: still && framesStill(), loading: loadingCalls > 0 && (loadingCalls < STUCK_CALLS || !document.body?.innerText.trim()) };
+};
+
+/** @returns {boolean} Whether this document and its same-origin frames have no short timer due. */
+function framesStill() {
+  return !due.size && [...document.querySelectorAll("iframe, frame")].every((frame) => apiOf(frame)?.framesStill() ?? true);
+}
+api.framesStill = framesStill;
+api.shadowOf = /** @param {Element} host */ (host) => shadows.get(host);
+
+/** @param {HTMLIFrameElement} frame @returns {?typeof api} The script of a same-origin frame. */
+function apiOf(frame) {
+  return frame.contentDocument?.defaultView?.[Symbol.for("mcp.page")];
+}
+
+/** @returns {boolean} Whether the last gesture changed anything. A new document has seen none. */
+api.moved = () => !gesture || gesture.changed || gesture.url !== location.href;
