@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"mcpgen/templates/app"
+	"mcpgen/templates/domain"
+)
+
+const (
+	ssePath        = "/sse"
+	sseMessagePath = "/message"
+	// heartbeat keeps proxies from closing a quiet stream.
+	heartbeat = 25 * time.Second
+)
+
+// HTTP serves one app over Streamable HTTP, at whatever path it is mounted, or
+// over the older SSE transport.
+type HTTP struct {
+	*bridge
+	door      door
+	transport interface {
+		http.Handler
+		Shutdown(context.Context) error
+	}
+	// closing ends the streams that clients hold open.
+	closing context.Context
+	close   context.CancelFunc
+}
+
+// Handler makes the HTTP handler of an app. It authenticates callers, unless a
+// request's context has one already. Close it when it is no longer served.
+func Handler(a *app.App, o Options) *HTTP {
+	h := &HTTP{bridge: newBridge(a), door: newDoor(a, o)}
+	h.closing, h.close = context.WithCancel(context.Background())
+	if o.transport() == TransportSSE {
+		h.transport = server.NewSSEServer(h.server,
+			server.WithSSEEndpoint(ssePath), server.WithMessageEndpoint(sseMessagePath), server.WithKeepAliveInterval(heartbeat),
+			server.WithSSEDisableLocalhostProtection(true), server.WithSSEMaxRequestBodyBytes(app.MaxMessageBytes),
+			server.WithSessionIDGenerator(func(_ context.Context, r *http.Request) (string, error) { return newSessionID(r), nil }))
+		return h
+	}
+	h.transport = server.NewStreamableHTTPServer(h.server,
+		server.WithSessionIdManagerResolver(sessionIDs{}), server.WithSessionIdleTTL(sessionIdle),
+		server.WithHeartbeatInterval(heartbeat), server.WithDisableLocalhostProtection(true),
+		server.WithMaxRequestBodyBytes(app.MaxMessageBytes), server.WithStreamableHTTPLogger(a.Settings().Log))
+	return h
+}
+
+// Close ends the clients' open streams. Calls that are running finish.
+func (h *HTTP) Close() {
+	h.close()
+	_ = h.transport.Shutdown(h.closing) // it has no listener of its own to fail on
+}
+
+func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !h.door.admit(w, r) {
+		return
+	}
+	caller, err := h.identify(r)
+	if err != nil {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		refuse(w, http.StatusUnauthorized, err.Error())
+		return
+	}
+	ctx := domain.WithCaller(r.Context(), caller)
+	if id := r.URL.Query().Get("sessionId"); id != "" && !ownsSession(caller, id) {
+		refuse(w, http.StatusNotFound, "the session is not this caller's")
+		return
+	}
+	if r.Method == http.MethodGet {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(h.closing, cancel)()
+	}
+	w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold back a question for the person
+	h.transport.ServeHTTP(w, r.WithContext(ctx))
+}
+
+func (h *HTTP) identify(r *http.Request) (domain.Caller, error) {
+	var presented domain.Caller
+	var err error
+	if access := h.app.Access(); access != nil {
+		presented, err = access.Identify(r.Header)
+	}
+	if vouched, ok := domain.CallerOf(r.Context()); ok {
+		if presented.Credential != "" {
+			vouched.Tenant, vouched.Credential = vouched.Tenant+"/"+presented.Tenant, presented.Credential
+		}
+		return vouched, nil
+	}
+	// Anonymous callers on other machines are told apart by their address.
+	if peer, parseErr := netip.ParseAddrPort(r.RemoteAddr); parseErr == nil && presented == (domain.Caller{}) && !peer.Addr().IsLoopback() {
+		presented.Client = peer.Addr().String()
+	}
+	return presented, err
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, message, nil))
+}

@@ -1,0 +1,129 @@
+package mcp
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"mcpgen/templates/app"
+	"mcpgen/templates/domain"
+)
+
+const questionID = "approval"
+
+// prompt asks the person behind one request, by elicitation.
+type prompt struct {
+	*bridge
+	// reply holds the answer to an earlier question, if this request is a repeat.
+	reply mcp.MultiRoundTripParams
+	// question is set if the request is to be answered with one.
+	question atomic.Pointer[mcp.CallToolResult]
+}
+
+func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) error {
+	// Accepting is the answer, so the form has no fields.
+	form := mcp.ElicitationParams{Message: request.Question, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
+	info := server.RequestProtocolInfoFromContext(ctx)
+	switch {
+	case !elicits(ctx, info):
+		return app.ErrCannotAsk
+	case info == nil || !info.Modern:
+		answer, err := p.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: form})
+		if errors.Is(err, server.ErrElicitationNotSupported) {
+			return app.ErrCannotAsk
+		} else if err != nil {
+			return fmt.Errorf("the client could not ask: %w", err)
+		}
+		return verdict(answer)
+	case p.reply.RequestState != "":
+		if !p.questions.redeem(p.reply.RequestState, request) {
+			return errors.New("the answer is for another call, was used already, or came too late; call again")
+		}
+		return verdict(server.ElicitationResponse(p.reply.InputResponses, questionID))
+	}
+	deadline, _ := ctx.Deadline()
+	state := p.questions.open(request, deadline)
+	p.question.Store(server.NewInputRequestBuilder(state).Elicit(questionID, form).ToolResult())
+	return domain.ErrAsked
+}
+
+// elicits reports whether the client declared that it can show a form.
+func elicits(ctx context.Context, info *server.RequestProtocolInfo) bool {
+	var declared *mcp.ElicitationCapability
+	if info != nil && info.Modern {
+		if info.ClientCapabilities != nil {
+			declared = info.ClientCapabilities.Elicitation
+		}
+	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		declared = session.GetClientCapabilities().Elicitation
+	}
+	return declared != nil && (declared.Form != nil || declared.URL == nil)
+}
+
+func verdict(answer *mcp.ElicitationResult) error {
+	switch {
+	case answer != nil && answer.Action == mcp.ElicitationResponseActionAccept:
+		return nil
+	case answer != nil && answer.Action == mcp.ElicitationResponseActionDecline:
+		return errors.New("the person declined")
+	}
+	return errors.New("the person gave no answer")
+}
+
+// maxQuestions bounds the unanswered questions. Past it, the oldest lapses.
+const maxQuestions = 10000
+
+// questions are those that are out with clients of the stateless protocol. They
+// stay here, and are not sealed into the request's state, so that an answer
+// counts once, even across a restart.
+type questions struct {
+	mu    sync.Mutex
+	asked map[string]question
+	// order is a ring of the latest states.
+	order []string
+	next  int
+}
+
+type question struct {
+	digest  [sha256.Size]byte
+	expires time.Time
+}
+
+func digest(r domain.ApprovalRequest) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", r.Caller.Tenant, r.Caller.Client, r.Tool.Name, r.Arguments))
+}
+
+func (q *questions) open(request domain.ApprovalRequest, expires time.Time) string {
+	state, asked := rand.Text(), question{digest(request), expires}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.asked == nil {
+		q.asked, q.order = map[string]question{}, make([]string, maxQuestions)
+	}
+	delete(q.asked, q.order[q.next])
+	q.asked[state], q.order[q.next] = asked, state
+	q.next = (q.next + 1) % maxQuestions
+	return state
+}
+
+// redeem reports whether a state belongs to this very call, and uses it up.
+func (q *questions) redeem(state string, request domain.ApprovalRequest) bool {
+	answered := digest(request)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	asked := q.asked[state]
+	if asked.digest != answered {
+		return false
+	}
+	delete(q.asked, state)
+	return time.Now().Before(asked.expires)
+}

@@ -1,0 +1,127 @@
+package mcp
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"sync/atomic"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"mcpgen/templates/app"
+	"mcpgen/templates/domain"
+)
+
+const version = "1.0.0"
+
+// bridge turns the protocol's requests into an app's calls.
+type bridge struct {
+	app       *app.App
+	server    *server.MCPServer
+	questions questions
+}
+
+func newBridge(a *app.App) *bridge {
+	b := &bridge{app: a}
+	service := a.Service()
+	hooks := &server.Hooks{}
+	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+		result.Tools = b.tools()
+	})
+	b.server = server.NewMCPServer(service.Name, version, server.WithToolCapabilities(false),
+		server.WithInstructions(service.Description), server.WithHooks(hooks))
+	// mcp-go parses each schema that it is given, and sorts tools by name. So
+	// it gets the names alone, and the list comes from the hook.
+	listed := a.List()
+	names := make([]server.ServerTool, len(listed))
+	for i := range listed {
+		names[i] = server.ServerTool{Tool: mcp.Tool{Name: listed[i].Name, RawInputSchema: json.RawMessage("{}")}, Handler: b.call}
+	}
+	b.server.AddTools(names...)
+	for _, resource := range service.Resources {
+		b.addResource(resource)
+	}
+	return b
+}
+
+func (b *bridge) tools() []mcp.Tool {
+	listed := b.app.List()
+	tools := make([]mcp.Tool, len(listed))
+	for i := range listed {
+		tool := &listed[i]
+		tools[i] = mcp.Tool{
+			Name: tool.Name, Description: app.Description(tool),
+			RawInputSchema: json.RawMessage(tool.Schema()), Annotations: annotations(tool.Risk), Meta: meta(tool.Meta),
+		}
+		if output := app.OutputSchema(tool); output != "" {
+			tools[i].RawOutputSchema = json.RawMessage(output)
+		}
+	}
+	return tools
+}
+
+func annotations(risk domain.Risk) mcp.ToolAnnotation {
+	return mcp.ToolAnnotation{
+		ReadOnlyHint:    new(risk == domain.Read),
+		DestructiveHint: new(risk != domain.Read && risk != domain.Write),
+	}
+}
+
+func metaFields(object domain.JSON) (fields map[string]any) {
+	_ = json.Unmarshal([]byte(object), &fields) // anything but an object is no metadata
+	return fields
+}
+
+func meta(object domain.JSON) *mcp.Meta {
+	if object == "" {
+		return nil
+	}
+	return &mcp.Meta{AdditionalFields: metaFields(object)}
+}
+
+func (b *bridge) addResource(r domain.Resource) {
+	listing := mcp.Resource{URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MIMEType, Meta: meta(r.Meta)}
+	b.server.AddResource(listing, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: r.URI, MIMEType: r.MIMEType, Text: r.Text, Meta: metaFields(r.Meta)}}, nil
+	})
+}
+
+// call never returns an error, which a model would not get to read.
+func (b *bridge) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	caller, _ := domain.CallerOf(ctx)
+	person := &prompt{bridge: b, reply: request.Params.MultiRoundTripParams}
+	ctx = app.WithPrompt(b.withProgress(ctx, request.Params.Meta), person)
+	result := b.app.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
+	if question := person.question.Load(); question != nil {
+		return question, nil
+	}
+	content := []mcp.Content{mcp.NewTextContent(string(result.JSON))}
+	if result.Media != nil {
+		content = append(content, mediaContent(result.Media))
+	}
+	return &mcp.CallToolResult{Content: content, RawStructuredContent: json.RawMessage(result.Structured), IsError: result.Err != nil}, nil
+}
+
+func (b *bridge) withProgress(ctx context.Context, asked *mcp.Meta) context.Context {
+	if asked == nil || asked.ProgressToken == nil {
+		return ctx
+	}
+	var steps atomic.Int64
+	return domain.WithProgress(ctx, func(message string) {
+		// Progress that cannot be sent is no reason to fail a call.
+		_ = b.server.SendProgressNotificationToClient(ctx, mcp.NewProgressNotification(asked.ProgressToken, float64(steps.Add(1)), nil, &message))
+	})
+}
+
+func mediaContent(media *domain.Media) mcp.Content {
+	data := base64.StdEncoding.EncodeToString(media.Bytes)
+	switch {
+	case strings.HasPrefix(media.Type, "image/"):
+		return mcp.NewImageContent(data, media.Type)
+	case strings.HasPrefix(media.Type, "audio/"):
+		return mcp.NewAudioContent(data, media.Type)
+	}
+	return mcp.NewEmbeddedResource(mcp.BlobResourceContents{URI: "reply:///body", MIMEType: media.Type, Blob: data})
+}

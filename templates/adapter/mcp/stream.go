@@ -1,0 +1,126 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/tidwall/gjson"
+
+	"mcpgen/templates/app"
+)
+
+// grace is how long running calls get to finish when a server is told to stop.
+const grace = 10 * time.Second
+
+// stream is the stdio transport. That of mcp-go has no bound on a message,
+// a pool of workers that waiting approvals can fill, and drops running calls
+// when its input ends.
+type stream struct {
+	*bridge
+	*session
+	requests sync.WaitGroup
+	// running holds a context.CancelFunc for each request's id.
+	running sync.Map
+}
+
+// ServeStream speaks the stdio transport on a pair of streams, until in ends or ctx does.
+func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) error {
+	s := &stream{bridge: newBridge(a), session: newSession(out)}
+	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	if err := s.server.RegisterSession(calls, s.session); err != nil {
+		return err
+	}
+	calls = s.server.WithContext(calls, s.session)
+	go s.forwardNotifications(calls)
+
+	ended := make(chan error, 1)
+	var accepting sync.Mutex
+	go func() {
+		ended <- eachLine(in, func(line []byte) {
+			accepting.Lock()
+			defer accepting.Unlock()
+			if ctx.Err() == nil {
+				s.handle(calls, line)
+			}
+		})
+	}()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abort) })()
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+	}
+	accepting.Lock()
+	defer accepting.Unlock()
+	close(s.gone)
+	s.requests.Wait()
+	return err
+}
+
+// eachLine passes on each line of the input, or nil for one that is too long.
+func eachLine(in io.Reader, handle func(line []byte)) error {
+	reader := bufio.NewReaderSize(in, 64<<10)
+	var line []byte
+	for size := 0; ; {
+		part, err := reader.ReadSlice('\n')
+		if size += len(part); size <= app.MaxMessageBytes+len("\n") {
+			line = append(line, part...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if size > len(line) {
+			handle(nil)
+		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+			handle(line)
+		}
+		if line, size = nil, 0; errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *stream) handle(ctx context.Context, line []byte) {
+	if line == nil {
+		s.send(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "the message is larger than the limit of 16 MiB", nil))
+		return
+	}
+	method, id := gjson.GetBytes(line, "method").Str, gjson.GetBytes(line, "id").Raw
+	switch {
+	case method == "" && id != "" && s.answered(id, line):
+	case method == "notifications/cancelled":
+		if cancel, ok := s.running.Load(gjson.GetBytes(line, "params.requestId").Raw); ok {
+			cancel.(context.CancelFunc)()
+		}
+	case id == "" || method == string(mcp.MethodInitialize):
+		s.answer(ctx, line) // what follows may depend on it
+	default:
+		ctx, cancel := context.WithCancel(ctx)
+		s.running.Store(id, cancel)
+		if method == string(mcp.MethodSubscriptionsListen) {
+			go s.answer(ctx, line) // it lasts as long as the server
+			return
+		}
+		s.requests.Go(func() {
+			defer cancel()
+			defer s.running.Delete(id)
+			s.answer(ctx, line)
+		})
+	}
+}
+
+func (s *stream) answer(ctx context.Context, message json.RawMessage) {
+	if response := s.server.HandleMessage(ctx, message); response != nil && ctx.Err() == nil {
+		s.send(response)
+	}
+}

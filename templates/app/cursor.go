@@ -1,0 +1,98 @@
+package app
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"mcpgen/templates/app/seal"
+	"mcpgen/templates/domain"
+)
+
+// position is all that a cursor holds: where the next result starts.
+type position struct {
+	// Page is the runner's name for a page, and Skip counts its items already given.
+	Page string
+	Skip int
+	// Before counts the items on earlier pages.
+	Before int
+	// Within is the place inside a record or item that is too large for one result.
+	Within []int
+	// Own is the value of the API's own cursor argument, if it has one.
+	Own domain.JSON
+}
+
+func (a *App) newSealer() *seal.Sealer {
+	key := a.settings.SealKey
+	if key == "" {
+		var err error
+		if key, err = seal.UserKey(a.settings.StateDir); err != nil {
+			// Cursors must outlive the process even so. One forged with this key
+			// can only read, and credentials still go only to their own origins.
+			a.settings.Log.Warn("cannot keep a key for cursors, so it is made from the settings; set MCPGEN_SEAL_KEY", "error", err)
+			s := a.settings
+			known, _ := json.Marshal([]any{s.UpstreamToken, s.Password, s.OAuth.ClientSecret, s.UpstreamTokens, s.ClientKeys})
+			key = string(known)
+		}
+	}
+	return seal.New(key)
+}
+
+// binding is what a cursor is good for. It leaves out limit, which may change
+// from page to page, and the order of arguments.
+func (a *App) binding(c *call) string {
+	args := maps.Clone(c.args)
+	delete(args, domain.ArgCursor)
+	decoder := json.NewDecoder(strings.NewReader(string(object(args, sortedNames(args)))))
+	decoder.UseNumber()
+	var canonical any
+	_ = decoder.Decode(&canonical) // the arguments are valid JSON
+	bound, _ := json.Marshal([]any{a.service.BaseURL, c.tool.Name, c.caller.Tenant, c.jqSource, canonical})
+	return string(bound)
+}
+
+func (a *App) sealCursor(c *call, at position) string {
+	// Most pages start with the base URL, which need not travel.
+	page, relative := strings.CutPrefix(at.Page, a.service.BaseURL)
+	own := c.args[domain.ArgCursor]
+	numbers := append([]int{len(page), len(own), at.Skip, at.Before}, at.Within...)
+	content := []byte{0}
+	if relative {
+		content[0] = 1
+	}
+	content = binary.AppendUvarint(content, uint64(len(numbers)))
+	for _, number := range numbers {
+		content = binary.AppendUvarint(content, uint64(number))
+	}
+	return a.sealer().Seal(append(append(content, page...), own...), a.binding(c))
+}
+
+// openCursor moves a call to a cursor's position, if the cursor is good for it.
+func (a *App) openCursor(c *call, cursor string) bool {
+	if cursor == "" {
+		return false
+	}
+	content, ok := a.sealer().Open(strings.TrimSpace(cursor), a.binding(c))
+	if !ok || len(content) == 0 {
+		return false
+	}
+	reader := bytes.NewBuffer(content[1:])
+	count, err := binary.ReadUvarint(reader)
+	var numbers []int
+	for ; err == nil && count > 0; count-- {
+		var number uint64
+		number, err = binary.ReadUvarint(reader)
+		numbers = append(numbers, int(number&(1<<31-1)))
+	}
+	if err != nil || len(numbers) < 4 {
+		return false
+	}
+	page, own := string(reader.Next(numbers[0])), domain.JSON(reader.Next(numbers[1]))
+	if content[0] == 1 {
+		page = a.service.BaseURL + page
+	}
+	c.at = position{Page: page, Own: own, Skip: numbers[2], Before: numbers[3], Within: numbers[4:]}
+	return true
+}

@@ -1,0 +1,74 @@
+// Package jq runs a caller's filter over a result. A filter is bounded in time
+// and memory, and cannot see the environment or any file.
+package jq
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"mcpgen/templates/domain"
+)
+
+const maxFilterBytes = 4096
+
+// Filter is a compiled jq program.
+type Filter struct {
+	source string
+	code   *gojq.Code
+}
+
+// Compile checks a filter, so that a faulty one costs no request.
+func Compile(source string) (*Filter, error) {
+	if len(source) > maxFilterBytes {
+		return nil, fmt.Errorf("the filter is longer than %d bytes", maxFilterBytes)
+	}
+	query, err := gojq.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	// With no loaders given, gojq has no environment, modules or further input.
+	code, err := gojq.Compile(guard(query), guardFunctions...)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{source, code}, nil
+}
+
+// Run gives each of the filter's outputs.
+func (f *Filter) Run(ctx context.Context, input domain.JSON) ([]domain.JSON, error) {
+	decoder := json.NewDecoder(strings.NewReader(string(input)))
+	decoder.UseNumber()
+	var value any
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
+	}
+	ctx, stop := bounded(ctx)
+	defer stop()
+	writer := newWriter(f.source, input)
+	var outputs []domain.JSON
+	for results := f.code.RunWithContext(ctx, value); ; {
+		result, more := results.Next()
+		if !more {
+			return outputs, nil
+		}
+		if err, failed := result.(error); failed {
+			if halt, ok := errors.AsType[*gojq.HaltError](err); ok && halt.Value() == nil {
+				return outputs, nil
+			}
+			if ctx.Err() != nil {
+				err = context.Cause(ctx)
+			}
+			return nil, err
+		}
+		output, err := writer.encode(result)
+		if err != nil {
+			return nil, err
+		}
+		outputs = append(outputs, output)
+	}
+}

@@ -1,0 +1,40 @@
+package app
+
+import (
+	"strings"
+
+	"mcpgen/templates/app/compact"
+	"mcpgen/templates/domain"
+)
+
+// Description gives what a client reads about a tool: its description and its example.
+func Description(tool *domain.Tool) string {
+	if tool.Example == "" || tool.Example == "{}" {
+		return tool.Description
+	}
+	return strings.TrimSpace(tool.Description + " Example: " + string(tool.Example))
+}
+
+// OutputSchema gives the schema of a tool's structured content, or nothing.
+// Clients take only objects, so any other value is the field "result" of one.
+func OutputSchema(tool *domain.Tool) domain.JSON {
+	if tool.Output == "" || returnsObject(tool) {
+		return tool.Output
+	}
+	// The schema moves down a level, and its references with it.
+	moved := strings.ReplaceAll(string(compact.Clean(tool.Output, compact.Scrubber{})), `"$ref":"#`, `"$ref":"#/properties/result`)
+	return domain.JSON(`{"type":"object","properties":{"result":` + moved + `},"required":["result"]}`)
+}
+
+func returnsObject(tool *domain.Tool) bool { return compact.Field(tool.Output, "type") == `"object"` }
+
+// structured gives a Func's value as OutputSchema describes it.
+func structured(tool *domain.Tool, value domain.JSON) domain.JSON {
+	switch {
+	case compact.IsObject(value) && (tool.Output == "" || returnsObject(tool)):
+		return value
+	case value == "null" && returnsObject(tool):
+		return "{}"
+	}
+	return `{"result":` + value + "}"
+}
