@@ -71,7 +71,7 @@ func (a *App) readPaging(c *call, schema *validate.Schema) error {
 		if err != nil || number < 1 || number != math.Trunc(number) {
 			return errors.New("limit must be a whole number of at least 1")
 		}
-		c.limit = int(min(number, 1<<20))
+		c.limit, c.limitGiven = int(min(number, 1<<20)), true
 	} else if c.tool.Paged && c.args[domain.ArgLimit] == "" {
 		c.limit = domain.DefaultLimit
 	}

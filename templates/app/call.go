@@ -25,10 +25,11 @@ type call struct {
 	args   domain.Args
 	object domain.JSON
 	// limit is 0 where a list stops only at the size of a result.
-	limit    int
-	jqSource string
-	filter   *jq.Filter
-	at       position
+	limit      int
+	limitGiven bool
+	jqSource   string
+	filter     *jq.Filter
+	at         position
 	// approved is set once a write has passed the gate.
 	approved bool
 }

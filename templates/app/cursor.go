@@ -18,6 +18,8 @@ type position struct {
 	Skip int
 	// Before counts the items on earlier pages.
 	Before int
+	// Size is the page size that a filter's input was fetched with.
+	Size int
 	// Within is the place inside a record or item that is too large for one result.
 	Within []int
 	// Own is the value of the API's own cursor argument, if it has one.
@@ -57,7 +59,7 @@ func (a *App) sealCursor(c *call, at position) string {
 	// Most pages start with the base URL, which need not travel.
 	page, relative := strings.CutPrefix(at.Page, a.service.BaseURL)
 	own := c.args[domain.ArgCursor]
-	numbers := append([]int{len(page), len(own), at.Skip, at.Before}, at.Within...)
+	numbers := append([]int{len(page), len(own), at.Skip, at.Before, at.Size}, at.Within...)
 	content := []byte{0}
 	if relative {
 		content[0] = 1
@@ -86,13 +88,13 @@ func (a *App) openCursor(c *call, cursor string) bool {
 		number, err = binary.ReadUvarint(reader)
 		numbers = append(numbers, int(number&(1<<31-1)))
 	}
-	if err != nil || len(numbers) < 4 {
+	if err != nil || len(numbers) < 5 {
 		return false
 	}
 	page, own := string(reader.Next(numbers[0])), domain.JSON(reader.Next(numbers[1]))
 	if content[0] == 1 {
 		page = a.service.BaseURL + page
 	}
-	c.at = position{Page: page, Own: own, Skip: numbers[2], Before: numbers[3], Within: numbers[4:]}
+	c.at = position{Page: page, Own: own, Skip: numbers[2], Before: numbers[3], Size: numbers[4], Within: numbers[5:]}
 	return true
 }

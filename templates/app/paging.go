@@ -12,8 +12,7 @@ import (
 const (
 	// maxPages bounds the requests that one call makes to reach its limit.
 	maxPages = 10
-	// fullPage is how many items are asked for when the caller set no limit, or
-	// a filter is to see as many as it can.
+	// fullPage is how many items a filter gets to see, where the upstream lets us choose.
 	fullPage = 100
 	// plainWrapper is the size up to which the object around a list holds only
 	// counts and links, so that the items of several pages can share one.
@@ -37,14 +36,22 @@ type sheet struct {
 	partial bool
 }
 
+// pageSize is how many items to ask the upstream for, or 0 for its own choice.
+func (c *call) pageSize(at position, wanted int) int {
+	switch {
+	case c.filter != nil && (at.Skip > 0 || len(at.Within) > 0):
+		return at.Size // a place in a filter's output holds only for the same input
+	case !c.limitGiven:
+		return 0
+	case c.filter != nil:
+		return max(c.limit, fullPage)
+	}
+	return at.Skip + wanted
+}
+
 // load gets the page at a position. The caller has room for so many more items.
 func (a *App) load(ctx context.Context, c *call, at position, wanted int) (sheet, error) {
-	if c.filter != nil || c.limit == 0 {
-		wanted = fullPage
-	} else {
-		wanted += at.Skip
-	}
-	reply, err := a.fetch(ctx, c, at.Page, wanted)
+	reply, err := a.fetch(ctx, c, at.Page, c.pageSize(at, wanted))
 	if err != nil {
 		return sheet{}, err
 	}
@@ -88,6 +95,9 @@ func (a *App) runRead(ctx context.Context, c *call) (domain.Result, error) {
 		next = fillRecord(c, first, &envelope)
 	}
 	if next != nil {
+		if c.filter != nil {
+			next.Size = c.pageSize(c.at, c.limit)
+		}
 		envelope.NextCursor = a.sealCursor(c, *next)
 	}
 	if len(c.at.Within) > 0 {

@@ -59,7 +59,7 @@ func (a *App) interrupted(ctx context.Context, c *call, err error) error {
 }
 
 func (a *App) runWrite(ctx context.Context, c *call) (domain.Result, error) {
-	reply, err := a.fetch(ctx, c, "", domain.DefaultLimit)
+	reply, err := a.fetch(ctx, c, "", 0)
 	if err != nil {
 		return domain.Result{}, err
 	}

@@ -69,8 +69,9 @@ type Call struct {
 	Args Args
 	// Page is the Next of an earlier reply, or empty for the first page.
 	Page string
-	// Limit is how many items the caller wants. A runner may return more or
-	// fewer, but the same Page must always start at the same item.
+	// Limit is how many items the caller wants, or 0 if they did not say. A
+	// runner may return more or fewer, but the same Page must always start at
+	// the same item.
 	Limit int
 }
 
