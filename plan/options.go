@@ -1,6 +1,13 @@
 package plan
 
-import "mcpgen/templates/domain"
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
 
 // Options are the planning flags. A saved plan keeps them as its defaults. The
 // zero value of each means that it was not chosen.
@@ -30,13 +37,99 @@ const (
 	Full     Profile = "full"
 )
 
-// Filter chooses operations. Paths are regular expressions, and operation keys
-// look like "GET /orders/{id}".
-type Filter struct {
-	IncludeTags       []string `json:"include_tags,omitempty"`
-	IncludePaths      []string `json:"include_paths,omitempty"`
-	IncludeOperations []string `json:"include_operation_keys,omitempty"`
-	ExcludeTags       []string `json:"exclude_tags,omitempty"`
-	ExcludePaths      []string `json:"exclude_paths,omitempty"`
-	ExcludeOperations []string `json:"exclude_operation_keys,omitempty"`
+// Exposes reports whether the profile includes a risk class.
+func (p Profile) Exposes(risk domain.Risk) bool {
+	return slices.Index(profiles, cmp.Or(p, ReadOnly)) >= Rank(risk)
+}
+
+// ProfileFor gives the narrowest profile that exposes a risk class.
+func ProfileFor(risk domain.Risk) Profile { return profiles[Rank(risk)] }
+
+// The values that a flag or a plan may hold.
+var (
+	profiles  = []Profile{ReadOnly, Standard, Full}
+	modes     = []Kind{Auto, OpenAPI, APIDocs, UI}
+	authModes = []domain.AuthMode{domain.AuthNone, domain.AuthEnvToken, domain.AuthOAuth2, domain.AuthAPIKey, domain.AuthPassthrough}
+	approvals = []domain.Approval{domain.ApprovalElicit, domain.ApprovalPending, domain.ApprovalClient}
+	surfaces  = []domain.Surface{domain.SurfaceAuto, domain.SurfaceDirect, domain.SurfaceSearch}
+)
+
+// Or fills the options that were not chosen from defaults.
+func (o Options) Or(defaults Options) Options {
+	return Options{
+		Mode:     cmp.Or(o.Mode, defaults.Mode),
+		Profile:  cmp.Or(o.Profile, defaults.Profile),
+		BaseURL:  cmp.Or(o.BaseURL, defaults.BaseURL),
+		Name:     cmp.Or(o.Name, defaults.Name),
+		Auth:     cmp.Or(o.Auth, defaults.Auth),
+		Approval: cmp.Or(o.Approval, defaults.Approval),
+		Surface:  cmp.Or(o.Surface, defaults.Surface),
+		Filter:   o.Filter.or(defaults.Filter),
+		LoginURL: cmp.Or(o.LoginURL, defaults.LoginURL),
+		MaxPages: cmp.Or(o.MaxPages, defaults.MaxPages),
+		Model:    cmp.Or(o.Model, defaults.Model),
+		MaxTools: cmp.Or(o.MaxTools, defaults.MaxTools),
+		Verify:   o.Verify || defaults.Verify,
+	}
+}
+
+// Check finds the mistakes that can be seen before any source is read.
+func (o Options) Check() error {
+	_, filterErr := o.Filter.Matcher()
+	return cmp.Or(
+		checkChoice("--mode", o.Mode, modes),
+		checkChoice("--profile", o.Profile, profiles),
+		checkChoice("--auth", o.Auth, authModes),
+		checkChoice("--approval", o.Approval, approvals),
+		checkChoice("--surface", o.Surface, surfaces),
+		checkCount("--max-pages", o.MaxPages),
+		checkCount("--max-tools", o.MaxTools),
+		checkBaseURL("--base-url", o.BaseURL),
+		checkName(o.Name),
+		filterErr,
+	)
+}
+
+func checkChoice[T ~string](flag string, value T, choices []T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return ExitUsage.Errorf("%s cannot be %q; use one of %s", flag, value, strings.Join(texts(choices), ", "))
+}
+
+func texts[T ~string](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = string(value)
+	}
+	return list
+}
+
+func checkCount(flag string, count int) error {
+	if count < 0 {
+		return ExitUsage.Errorf("%s cannot be %d; use a number above 0", flag, count)
+	}
+	return nil
+}
+
+func checkName(name string) error {
+	if name != "" && slug(name) == "" {
+		return ExitUsage.Errorf("--name %q has no Latin letter or digit; use a name such as shop", name)
+	}
+	return nil
+}
+
+// checkBaseURL never repeats the URL, since it may hold a password.
+func checkBaseURL(label, base string) error {
+	if base == "" {
+		return nil
+	}
+	u, err := url.Parse(base)
+	switch {
+	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+		return ExitUsage.Errorf("%s must be an http or https URL, such as https://api.example.com/v1", label)
+	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
+		return ExitUsage.Errorf("%s cannot hold credentials, a query or a fragment; remove them, and put a token in MCPGEN_UPSTREAM_TOKEN", label)
+	}
+	return nil
 }

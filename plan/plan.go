@@ -25,8 +25,16 @@ type Plan struct {
 	Site    *domain.Site `json:"site,omitempty"`
 	Tools   []Tool       `json:"tools"`
 	Dropped []Dropped    `json:"dropped"`
+	// Seen is what the source said when it was last read. It lets a refresh
+	// tell the user's edits from the source's changes.
+	Seen []Sighting `json:"seen,omitempty"`
 	// Notes tell the user what the source skipped or assumed. They are not saved.
 	Notes []string `json:"-"`
+
+	// text is the file that the plan was loaded from, with the user's comments.
+	text []byte
+	// shelved are the tools that the file lists but does not expose.
+	shelved []shelved
 }
 
 // Source is where a plan came from.
@@ -54,7 +62,12 @@ type Tool struct {
 	// Risk, in a draft, is the least that the source knows it to be, or empty.
 	Risk       domain.Risk `json:"risk"`
 	RiskReason string      `json:"risk_reason,omitempty"`
-	Tags       []string    `json:"tags,omitempty"`
+	// RiskOverride is the user's reason for a Risk below what the rules give.
+	RiskOverride string `json:"risk_override,omitempty"`
+	// Drop is the user's reason not to expose the tool. Load sets such tools
+	// aside, so it is empty in all of a plan's Tools.
+	Drop string   `json:"drop,omitempty"`
+	Tags []string `json:"tags,omitempty"`
 	// Scopes are the permissions that the source says the operation needs.
 	Scopes []string `json:"scopes,omitempty"`
 	// From is the page and heading that documented the operation.
@@ -63,8 +76,10 @@ type Tool struct {
 	Verified bool `json:"verified,omitempty"`
 	Pinned   bool `json:"pinned,omitempty"`
 	// Paged is true if the result can be a list or large. It counts for reads only.
-	Paged   bool           `json:"paged,omitempty"`
-	Input   *Schema        `json:"parameters,omitempty"`
+	Paged bool    `json:"paged,omitempty"`
+	Input *Schema `json:"parameters,omitempty"`
+	// Fixed is an object of the parameters that are hidden behind one value.
+	Fixed   domain.JSON    `json:"fixed,omitempty"`
 	Example domain.JSON    `json:"example,omitempty"`
 	Routes  []domain.Route `json:"routes"`
 }
@@ -74,5 +89,33 @@ type Dropped struct {
 	Name   string `json:"name,omitempty"`
 	Method string `json:"method"`
 	Path   string `json:"path"`
-	Reason string `json:"reason"`
+	// Risk is known for the operations that could have been tools.
+	Risk domain.Risk `json:"risk,omitempty"`
+	// By is empty for the user's own choice, which a refresh never undoes.
+	By     Dropper `json:"by,omitempty"`
+	Reason string  `json:"reason"`
+}
+
+// Key identifies the operation, as in "GET /orders/{id}".
+func (d Dropped) Key() string { return d.Method + " " + d.Path }
+
+// Dropper is what left an operation out.
+type Dropper string
+
+// What can leave an operation out, besides the user.
+const (
+	BySource  Dropper = "source"
+	ByRule    Dropper = "rule"
+	ByFilter  Dropper = "filter"
+	ByProfile Dropper = "profile"
+	ByModel   Dropper = "model"
+)
+
+// dropped lists the tool's operations as left out.
+func (t *Tool) dropped(by Dropper, reason string) []Dropped {
+	list := make([]Dropped, len(t.Routes))
+	for i, route := range t.Routes {
+		list[i] = Dropped{Name: t.Name, Method: route.Method, Path: route.Path, Risk: t.Risk, By: by, Reason: reason}
+	}
+	return list
 }

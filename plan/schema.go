@@ -80,20 +80,7 @@ func (p Properties) Get(name string) *Schema {
 }
 
 // MarshalJSON writes an object that keeps the order.
-func (p Properties) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, property := range p {
-		schema, err := domain.Encode(property.Schema)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, domain.Quote(property.Name)...), ':'), schema...)
-	}
-	return append(out, '}'), nil
-}
+func (p Properties) MarshalJSON() ([]byte, error) { return p.appendTo(nil), nil }
 
 // UnmarshalJSON reads an object and keeps its order.
 func (p *Properties) UnmarshalJSON(text []byte) error {

@@ -1,0 +1,296 @@
+package plan
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gobuffalo/flect"
+
+	"mcpgen/templates/domain"
+)
+
+// reservedNames belong to the tools that the runtime adds.
+var reservedNames = setOf("search_tools describe_tool call_read_tool call_write_tool approvals_list approvals_decide")
+
+// A nameRule tidies the words of an operation's own name.
+type nameRule func(words []string, route domain.Route) []string
+
+var nameRules = []nameRule{withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
+
+// nameOf gives the name that a drafted tool would have if it were alone.
+func nameOf(t *Tool, kind Kind) string {
+	route := t.Routes[0]
+	words := latinWords(t.Name)
+	if len(words) == 0 {
+		words = wordsFromRoute(route)
+	} else if kind != UI && route.Web == nil {
+		for _, rule := range nameRules {
+			words = rule(words, route)
+		}
+	}
+	return shorten(strings.Join(words, "_"))
+}
+
+// withoutRouteSuffix removes a path and method that a framework appended:
+// search_books_search_post is search_books.
+func withoutRouteSuffix(words []string, route domain.Route) []string {
+	last := len(words) - 1
+	if last < 2 || !strings.EqualFold(words[last], route.Method) {
+		return words
+	}
+	path := latinWords(route.Path)
+	if cut := last - len(path); cut > 0 && slices.Equal(words[cut:last], path) {
+		// A router's prefix is in the name even where the base URL holds it.
+		for cut > 1 && isPrefixWord(words[cut-1]) {
+			cut--
+		}
+		return words[:cut]
+	}
+	return words
+}
+
+var versionWord = regexp.MustCompile(`^v?\d+((alpha|beta)\d*)?$`)
+
+func isPrefixWord(word string) bool {
+	return word == "api" || word == "rest" || (word[0] == 'v' || word[0] <= '9') && versionWord.MatchString(word)
+}
+
+// withoutFrameworkWords removes "using GET 1", "controller" and the like.
+func withoutFrameworkWords(words []string, route domain.Route) []string {
+	if i := slices.Index(words, "using"); i > 0 && i+1 < len(words) && strings.EqualFold(words[i+1], route.Method) {
+		words = words[:i]
+	}
+	if i := slices.Index(words, "controller"); i > 0 && i+1 < len(words) && isVerb(words[i+1]) {
+		words = slices.Delete(words, i, i+1)
+	}
+	if i := slices.Index(words, "partial"); i >= 0 && i+1 < len(words) && words[i+1] == "update" {
+		words = slices.Replace(words, i, i+2, "patch")
+	}
+	for len(words) > 2 && isPrefixWord(words[0]) && !slices.Contains(resourceWords(route.Path), words[0]) && words[1] != "key" && words[1] != "keys" {
+		words = words[1:]
+	}
+	return words
+}
+
+// verbIndex finds the verb of a name, or gives -1. A sure verb wins over an
+// earlier word that may be a noun, as in "merge_requests_list".
+func verbIndex(words []string) int {
+	if len(words) == 0 {
+		return -1
+	}
+	if queryVerbs[words[0]] || firmVerbs[words[0]] || plainVerbs[words[0]] {
+		return 0
+	}
+	if i := slices.IndexFunc(words, func(w string) bool { return plainVerbs[w] || firmVerbs[w] }); i >= 0 && (!isVerb(words[0]) || !looking(words[i]) || i < len(words)-1 || strings.HasSuffix(words[i-1], "s")) {
+		return i
+	}
+	return slices.IndexFunc(words, func(w string) bool { return isVerb(w) && !strings.HasSuffix(w, "s") })
+}
+
+var plainVerbs = setOf("get list search find retrieve update set")
+
+// verbFirst moves a name's verb to the front.
+func verbFirst(words []string) []string {
+	i := verbIndex(words)
+	if i <= 0 {
+		return words
+	}
+	return slices.Concat(words[i:i+1], words[:i], words[i+1:])
+}
+
+// withVerbFirst turns group_verb_object around, and says the group only once:
+// issueCreateIssue is create_issue, and repos/get is get_repo.
+func withVerbFirst(words []string, route domain.Route) []string {
+	i := verbIndex(words)
+	if i <= 0 || !knownObject(words[:i], route) && !plainVerbs[words[i]] && !firmVerbs[words[i]] {
+		return words
+	}
+	verb, group, rest := words[i], slices.Clone(words[:i]), words[i+1:]
+	group = slices.DeleteFunc(slices.CompactFunc(group, sameNoun), func(word string) bool {
+		return slices.ContainsFunc(rest, func(other string) bool { return sameNoun(word, other) })
+	})
+	if last := len(group) - 1; last >= 0 && (len(rest) == 0 || prepositions[rest[0]]) {
+		group[last] = inflect(group[last], verb, route)
+	}
+	return slices.Concat([]string{verb}, group, rest)
+}
+
+var prepositions = setOf("for by in of from to with")
+
+// knownObject reports whether the words before a verb name a thing in the path.
+// If not, they may be a verb that we do not know, as in "lend_copy".
+func knownObject(group []string, route domain.Route) bool {
+	return slices.ContainsFunc(slices.Concat(pathWords(route.Path)...), func(word string) bool { return sameNoun(word, group[0]) })
+}
+
+func sameNoun(a, b string) bool {
+	return strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
+}
+
+// inflect makes a noun plural for a verb about many, and singular where the
+// route is about one.
+func inflect(noun, verb string, route domain.Route) string {
+	switch {
+	case verb == "list" || verb == "search":
+		if !strings.HasSuffix(noun, "s") {
+			return flect.Pluralize(noun)
+		}
+	case verb == "create" || aboutOne(route) || !safeMethods[route.Method] && strings.Contains(route.Path, "{") && !strings.HasSuffix(route.Path, noun):
+		return singular(noun)
+	}
+	return noun
+}
+
+func singular(noun string) string {
+	if len(noun) < 4 || !strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ss") || strings.HasSuffix(noun, "us") || strings.HasSuffix(noun, "is") {
+		return noun
+	}
+	return flect.Singularize(noun)
+}
+
+func aboutOne(route domain.Route) bool { return strings.HasPrefix(lastSegment(route.Path), "{") }
+
+// withVerb completes a name that is only a noun, or only a verb.
+func withVerb(words []string, route domain.Route) []string {
+	switch {
+	case len(words) == 1 && isVerb(words[0]):
+		object := slices.DeleteFunc(resourceWords(route.Path), func(word string) bool { return word == words[0] })
+		if len(object) > 0 {
+			return []string{words[0], inflect(object[len(object)-1], words[0], route)}
+		}
+	case verbIndex(words) >= 0:
+	case route.Method == "GET", knownObject(words, route) && !slices.Equal(tailWords(route.Path), words[:1]):
+		return slices.Concat([]string{methodVerb(route, words[len(words)-1])}, words)
+	}
+	return words
+}
+
+// resourceWords are a path's words without its version prefix and file type.
+func resourceWords(path string) []string {
+	return slices.Concat(resourceSegments(path)...)
+}
+
+var fileTypes = setOf("json xml php aspx cgi do html")
+
+func resourceSegments(path string) [][]string {
+	segments := pathWords(path)
+	for len(segments) > 1 && !slices.ContainsFunc(segments[0], func(word string) bool { return !isPrefixWord(word) }) {
+		segments = segments[1:]
+	}
+	if last := len(segments) - 1; last >= 0 {
+		words := segments[last]
+		if end := words[len(words)-1]; fileTypes[end] && strings.HasSuffix(withoutQuery(path), "."+end) {
+			if segments[last] = words[:len(words)-1]; len(words) == 1 {
+				segments = segments[:last]
+			}
+		}
+	}
+	return segments
+}
+
+func methodVerb(route domain.Route, noun string) string {
+	switch route.Method {
+	case "GET":
+		if !aboutOne(route) && singular(noun) != noun {
+			return "list"
+		}
+	case "POST":
+		if aboutOne(route) {
+			return "update"
+		}
+		return "create"
+	case "PUT", "PATCH":
+		return "update"
+	}
+	return cmp.Or(ToolName(route.Method), "call")
+}
+
+// wordsFromRoute names an operation by its method and path: GET
+// /users/{id}/orders is list_user_orders.
+func wordsFromRoute(route domain.Route) []string {
+	segments := resourceSegments(route.Path)
+	if query := latinWords(withoutParams(route.Path[len(withoutQuery(route.Path)):])); len(query) > 0 {
+		segments = append(segments, query)
+	}
+	if len(segments) == 0 {
+		return append([]string{methodVerb(route, "")}, cmp.Or(ToolName(strings.Join(pathParams(route.Path), " ")), "root"))
+	}
+	last := segments[len(segments)-1]
+	var words []string
+	for _, segment := range segments[:len(segments)-1] {
+		if end := len(segment) - 1; strings.Contains(strings.ToLower(route.Path), segment[end]+"/{") {
+			segment[end] = singular(segment[end])
+		}
+		words = append(words, segment...)
+	}
+	if action := verbFirst(last); route.Method != "DELETE" && (firmVerbs[action[0]] || queryVerbs[action[0]] || route.Method != "GET" && isVerb(action[0]) && !strings.HasSuffix(action[0], "s")) {
+		return slices.Concat(action[:1], words, action[1:])
+	}
+	verb := methodVerb(route, last[len(last)-1])
+	if verb == "create" || aboutOne(route) {
+		last[len(last)-1] = singular(last[len(last)-1])
+	}
+	return slices.Concat([]string{verb}, words, last)
+}
+
+// makeUnique renames the tools that share a name. The plainest route keeps it,
+// and the others add what sets them apart, so that the order of a spec's paths
+// does not matter. A website's tools are ranked, so there the first keeps it.
+func makeUnique(tools []Tool, kind Kind) {
+	order := make([]*Tool, len(tools))
+	uses := make(map[string]int, len(tools))
+	for i := range tools {
+		order[i] = &tools[i]
+		uses[tools[i].Name]++
+	}
+	order = slices.DeleteFunc(order, func(t *Tool) bool { return uses[t.Name] == 1 && !reservedNames[t.Name] })
+	if kind != UI {
+		slices.SortStableFunc(order, func(a, b *Tool) int {
+			x, y := a.Routes[0], b.Routes[0]
+			return cmp.Or(len(x.Path)-len(y.Path), strings.Compare(x.Path, y.Path), strings.Compare(x.Method, y.Method))
+		})
+	}
+	keepers := map[string]*Tool{}
+	for _, t := range order {
+		keeper, taken := keepers[t.Name]
+		if !taken && !reservedNames[t.Name] {
+			keepers[t.Name] = t
+			continue
+		}
+		base := t.Name
+		for _, suffix := range distinctions(t, keeper) {
+			if t.Name = shorten(base + "_" + suffix); suffix != "" && uses[t.Name] == 0 {
+				break
+			}
+		}
+		for stem := t.Name; uses[t.Name] > 0; {
+			uses[stem]++
+			t.Name = shorten(stem + "_" + strconv.Itoa(uses[stem]))
+		}
+		uses[t.Name] = 1
+	}
+}
+
+// distinctions are suffixes that could tell a tool from the keeper of its name,
+// best first.
+func distinctions(t, keeper *Tool) []string {
+	route := t.Routes[0]
+	if keeper == nil {
+		return []string{"upstream"}
+	}
+	other := keeper.Routes[0]
+	known := slices.Concat(Words(t.Name), slices.Concat(pathWords(other.Path)...))
+	words := slices.DeleteFunc(slices.Concat(pathWords(route.Path)...), func(word string) bool { return slices.Contains(known, word) })
+	params := slices.DeleteFunc(pathParams(route.Path), func(name string) bool { return strings.Contains(other.Path, "{"+name+"}") })
+	suffixes := []string{strings.Join(words, "_")}
+	if len(params) > 0 {
+		suffixes = append(suffixes, ToolName("by "+strings.Join(params, " ")))
+	}
+	if route.Method != other.Method {
+		suffixes = append(suffixes, ToolName(route.Method), ToolName(strings.Join(slices.Concat(words, params), " ")+" "+route.Method))
+	}
+	return append(suffixes, digest(route.Key()))
+}

@@ -1,0 +1,190 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
+
+// Sighting is one exposed operation as the source described it, before any
+// edit. It keeps fingerprints in place of content, and is saved as one line.
+type Sighting struct {
+	key, name string
+	risk      domain.Risk
+	// summary is the source's own text, and description is that with its guide.
+	summary, description, example, route string
+	params                               []paramSighting
+}
+
+type paramSighting struct {
+	name, schema string
+	required     bool
+}
+
+// defsParam stands for a tool's shared definitions among its parameters.
+const defsParam = "$defs"
+
+const sightingSeparator = " | "
+
+// MarshalText writes "GET /orders/{id} | get_order | 0.a.b.c.d id!=e". The risk
+// is a number so that a search and replace of a tool's risk leaves it alone.
+func (s Sighting) MarshalText() ([]byte, error) {
+	line := fmt.Appendf(nil, "%s | %s | %d.%s.%s.%s.%s", s.key, s.name, slices.Index(risks, s.risk), s.summary, s.description, s.example, s.route)
+	for _, param := range s.params {
+		mark := "="
+		if param.required {
+			mark = "!="
+		}
+		line = append(line, " "+param.name+mark+param.schema...)
+	}
+	return line, nil
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Sighting) UnmarshalText(text []byte) error {
+	broken := errors.New("this line of seen is damaged; restore it from version control, or delete it")
+	parts := strings.Split(string(text), sightingSeparator)
+	last := len(parts) - 1
+	if last < 2 {
+		return broken
+	}
+	head, params, _ := strings.Cut(parts[last], " ")
+	prints := strings.Split(head, ".")
+	if len(prints) != 5 || len(prints[0]) != 1 || int(prints[0][0]-'0') >= len(risks) {
+		return broken
+	}
+	*s = Sighting{
+		key: strings.Join(parts[:last-1], sightingSeparator), name: parts[last-1], risk: risks[prints[0][0]-'0'],
+		summary: prints[1], description: prints[2], example: prints[3], route: prints[4],
+	}
+	for param := range strings.FieldsSeq(params) {
+		name, schema, _ := strings.Cut(param, "=")
+		name, required := strings.CutSuffix(name, "!")
+		s.params = append(s.params, paramSighting{name, schema, required})
+	}
+	return nil
+}
+
+func (s *Sighting) param(name string) (paramSighting, bool) {
+	if i := slices.IndexFunc(s.params, func(p paramSighting) bool { return p.name == name }); i >= 0 {
+		return s.params[i], true
+	}
+	return paramSighting{}, false
+}
+
+// Remember records the tools as the source gave them. Code that edits a
+// finished plan calls it first, so that a refresh keeps those edits.
+func (p *Plan) Remember() {
+	if p.Seen == nil && p.text == nil {
+		p.Seen = sightings(p.listed())
+	}
+}
+
+// sightings has one entry for each route, in the order of routesOf.
+func sightings(tools []Tool) []Sighting {
+	var list []Sighting
+	for _, use := range routesOf(tools) {
+		t := use.tool
+		list = append(list, Sighting{
+			key: use.route.Key(), name: t.Name, risk: risks[max(slices.Index(risks, t.Risk), 0)],
+			summary: fingerprint(withoutGuide(t.Description)), description: fingerprint(t.Description),
+			example: fingerprintJSON(t.Example), route: fingerprintRoute(*use.route), params: paramSightings(t.Input),
+		})
+	}
+	return list
+}
+
+func paramSightings(input *Schema) []paramSighting {
+	if input == nil {
+		return nil
+	}
+	var list []paramSighting
+	for _, p := range input.Properties {
+		list = append(list, paramSighting{p.Name, fingerprintJSON(p.Schema.JSON()), slices.Contains(input.Required, p.Name)})
+	}
+	if len(input.Defs) > 0 {
+		list = append(list, paramSighting{name: defsParam, schema: fingerprintJSON(domain.JSON(input.Defs.appendTo(nil)))})
+	}
+	return list
+}
+
+func fingerprint(text string) string { return digest(strings.ToValidUTF8(text, "\uFFFD"))[:6] }
+
+// fingerprintJSON ignores how strings are escaped, which saving does not keep.
+func fingerprintJSON(value domain.JSON) string {
+	if strings.Contains(string(value), `\`) {
+		value, _ = (&decoder{}).json(jsonNode(value)) // nodes made from JSON always convert
+	}
+	return fingerprint(string(value))
+}
+
+// fingerprintRoute leaves out When, which is the user's to set in a merge.
+func fingerprintRoute(route domain.Route) string {
+	route.When = nil
+	text, _ := domain.Encode(route) // a route is plain data
+	return fingerprintJSON(text)
+}
+
+// routeUse is one route of one tool.
+type routeUse struct {
+	tool  *Tool
+	route *domain.Route
+}
+
+func routesOf(tools []Tool) []routeUse {
+	uses := make([]routeUse, 0, len(tools))
+	for i := range tools {
+		for j := range tools[i].Routes {
+			uses = append(uses, routeUse{&tools[i], &tools[i].Routes[j]})
+		}
+	}
+	return uses
+}
+
+// A likeness gives the keys under which an item on the left matches one on the right.
+type likeness struct{ left, right func(i int) string }
+
+// pair matches items one to one, by each likeness in turn. It gives the index
+// on the right of each item on the left, or -1.
+func pair(lefts, rights int, likenesses ...likeness) []int {
+	match, taken := slices.Repeat([]int{-1}, lefts), make([]bool, rights)
+	for _, like := range likenesses {
+		if !slices.Contains(match, -1) {
+			break
+		}
+		free := map[string][]int{}
+		for j := range rights {
+			if !taken[j] {
+				key := like.right(j)
+				free[key] = append(free[key], j)
+			}
+		}
+		for i := 0; i < lefts && len(free) > 0; i++ {
+			if match[i] >= 0 {
+				continue
+			}
+			if key := like.left(i); len(free[key]) > 0 {
+				match[i], free[key] = free[key][0], free[key][1:]
+				taken[match[i]] = true
+			}
+		}
+	}
+	return match
+}
+
+// origins finds the sighting that each route came from, however the user has
+// renamed or merged the tools. Several pages of a site may share a key.
+func origins(uses []routeUse, seen []Sighting) []int {
+	return pair(len(uses), len(seen),
+		likeness{
+			func(i int) string { return uses[i].route.Key() + " " + uses[i].tool.Name },
+			func(j int) string { return seen[j].key + " " + seen[j].name },
+		},
+		likeness{func(i int) string { return fingerprintRoute(*uses[i].route) }, func(j int) string { return seen[j].route }},
+		likeness{func(i int) string { return uses[i].route.Key() }, func(j int) string { return seen[j].key }},
+		likeness{func(i int) string { return uses[i].tool.Name }, func(j int) string { return seen[j].name }},
+	)
+}
