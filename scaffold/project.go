@@ -1,0 +1,79 @@
+package scaffold
+
+import (
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/mod/modfile"
+
+	"mcpgen/plan"
+	"mcpgen/scaffold/output"
+	"mcpgen/templates/domain"
+)
+
+// project is a folder that holds a project, or is about to.
+type project struct {
+	dir    string
+	module string
+	// goMod is nil if the folder has none.
+	goMod *modfile.File
+	lock  *output.Lock
+	// exists says that an earlier run wrote the project.
+	exists bool
+	notes  []string
+}
+
+// open reads what dir holds. The module path is used if dir has no go.mod.
+func open(dir, module string) (*project, error) {
+	lock, exists, err := output.ReadLock(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &project{dir: dir, module: module, lock: lock, exists: exists}
+	text, found, err := output.Read(dir, "go.mod")
+	if err != nil || !found {
+		return p, err
+	}
+	if p.goMod, err = modfile.Parse(filepath.Join(dir, "go.mod"), text, nil); err != nil {
+		return nil, plan.ExitInvalid.Errorf("%w", err)
+	}
+	if p.goMod.Module == nil {
+		return nil, plan.ExitInvalid.Errorf("%s has no module line; add one", filepath.Join(dir, "go.mod"))
+	}
+	p.module = p.goMod.Module.Mod.Path
+	return p, nil
+}
+
+// render gives every file of a service's project but the plan. The source is
+// nil for a project that has no plan.
+func (p *project) render(service *domain.Service, source *plan.Source) ([]output.File, error) {
+	features := featuresOf(service.Needs(), slices.Contains(p.lock.Features, funcsFeature))
+	tables, err := toolFiles(p.module, service)
+	if err != nil {
+		return nil, err
+	}
+	wiring, err := wireFile(p.module, features)
+	if err != nil {
+		return nil, err
+	}
+	static, err := staticFiles(newPage(p.module, service, source))
+	if err != nil {
+		return nil, err
+	}
+	runtime, err := runtimeFiles(p.module, features.packages())
+	if err != nil {
+		return nil, err
+	}
+	modules, err := p.moduleFiles(features)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(static, []output.File{wiring}, tables, runtime, modules), nil
+}
+
+func (p *project) write(job output.Job) (Report, error) {
+	job.Dir, job.Lock = p.dir, p.lock
+	report, err := output.Write(job)
+	report.Notes = append(report.Notes, p.notes...)
+	return report, err
+}

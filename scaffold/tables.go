@@ -1,0 +1,66 @@
+package scaffold
+
+import (
+	"path"
+	"reflect"
+
+	"github.com/dave/jennifer/jen"
+
+	"mcpgen/scaffold/output"
+	"mcpgen/templates/domain"
+	"mcpgen/templates/toolgen/gotext"
+)
+
+// toolsDir holds a project's tools, both generated and handwritten.
+const toolsDir = "internal/tools"
+
+func newFile(module, name string) *jen.File {
+	file := jen.NewFile(name)
+	file.HeaderComment(generatedMark)
+	file.ImportName(module+"/internal/domain", "domain")
+	return file
+}
+
+// toolFiles writes a service as Go values.
+func toolFiles(module string, service *domain.Service) ([]output.File, error) {
+	l := literals{module: module}
+	head := *service
+	head.Tools = nil
+	fields := l.items(reflect.ValueOf(head))
+	all := jen.Id("functions").Call(jen.Id("receivers"))
+	if len(service.Tools) > 0 {
+		all = jen.Qual("slices", "Concat").Call(jen.Id("planned"), all)
+	}
+
+	file := newFile(module, "tools")
+	file.PackageComment("Package tools holds the server's tools. Files that end in _gen.go are")
+	file.PackageComment("generated, and the others are yours.")
+	file.Comment("Service describes the server and all of its tools.")
+	file.Func().Id("Service").Params(jen.Id("receivers").Id("Receivers")).Op("*").Add(l.typeOf(reflect.TypeOf(head))).Block(
+		jen.Return(jen.Op("&").Add(l.typeOf(reflect.TypeOf(head))).Custom(gotext.Lines, append(fields, jen.Id("Tools:").Add(all))...)),
+	)
+	if len(service.Tools) > 0 {
+		tools := reflect.ValueOf(service.Tools)
+		file.Line().Comment("planned are the tools of mcpgen.plan.yaml. To change one, edit the plan and run `mcpgen .`.")
+		file.Var().Id("planned").Op("=").Add(l.typeOf(tools.Type())).Custom(gotext.Lines, l.items(tools)...)
+	}
+	if l.err != nil {
+		return nil, l.err
+	}
+	text, err := gotext.Render(file)
+	return []output.File{{Path: toolsDir + "/service_gen.go", Content: text}}, err
+}
+
+// wireFile lists the adapters for the composition root.
+func wireFile(module string, f features) (output.File, error) {
+	file := newFile(module, "main")
+	var adapters []jen.Code
+	for _, adapter := range f.adapters() {
+		file.ImportName(module+"/internal/"+adapter, path.Base(adapter))
+		adapters = append(adapters, jen.Qual(module+"/internal/"+adapter, "Attach"))
+	}
+	file.Comment("adapters connect the tools to their upstream. Each may use those before it.")
+	file.Var().Id("adapters").Op("=").Index().Qual(module+"/internal/domain", "Adapter").Custom(gotext.Lines, adapters...)
+	text, err := gotext.Render(file)
+	return output.File{Path: "wire_gen.go", Content: text}, err
+}
