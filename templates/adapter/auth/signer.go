@@ -69,7 +69,7 @@ func (s *signer) sign(request *http.Request) (issued string, err error) {
 	settings, auth := s.current(), s.service.Auth
 	signed := false
 	for _, extra := range auth.Extra {
-		if value := variable(settings, extra.Variable); value != "" {
+		if value := variable(settings, extra.Variable); value != "" && extra.Scheme != "" {
 			place(request, domain.Auth{Scheme: extra.Scheme, Name: extra.Name}, value)
 			signed = true
 		}

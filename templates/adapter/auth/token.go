@@ -35,7 +35,7 @@ func (k *keeper) lacks(caller domain.Caller, s domain.Settings) error {
 		return nil
 	}
 	for _, extra := range k.service.Auth.Extra {
-		if variable(s, extra.Variable) == "" {
+		if extra.Scheme != "" && variable(s, extra.Variable) == "" {
 			return missing(extra.Variable, "", "the API's "+extra.Name)
 		}
 	}

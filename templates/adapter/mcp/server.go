@@ -110,8 +110,13 @@ func (b *bridge) withProgress(ctx context.Context, asked *mcp.Meta) context.Cont
 	}
 	var steps atomic.Int64
 	return domain.WithProgress(ctx, func(message string) {
-		// Progress that cannot be sent is no reason to fail a call.
-		_ = b.server.SendProgressNotificationToClient(ctx, mcp.NewProgressNotification(asked.ProgressToken, float64(steps.Add(1)), nil, &message))
+		const method = string(mcp.MethodNotificationProgress)
+		params := map[string]any{"progressToken": asked.ProgressToken, "progress": steps.Add(1), "message": message}
+		if stdio, ok := server.ClientSessionFromContext(ctx).(*session); ok {
+			stdio.notify(method, params)
+			return
+		}
+		_ = b.server.SendNotificationToClient(ctx, method, params) // lost progress is no reason to fail a call
 	})
 }
 

@@ -51,23 +51,20 @@ func (s *session) forwardNotifications(ctx context.Context) {
 	}
 }
 
-// send writes a message, after the progress reports that came before it. A
-// client that has stopped reading also ends the input, so errors are dropped.
+// send writes a message. A client that has stopped reading also ends the
+// input, so errors are dropped.
 func (s *session) send(message mcp.JSONRPCMessage) {
 	line := encode(message)
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if _, isNotification := message.(mcp.JSONRPCNotification); !isNotification {
-		for drained := false; !drained; {
-			select {
-			case earlier := <-s.notifications:
-				_, _ = s.out.Write(encode(earlier))
-			default:
-				drained = true
-			}
-		}
-	}
 	_, _ = s.out.Write(line)
+}
+
+// notify sends at once, where the channel could let a later result overtake.
+func (s *session) notify(method string, params map[string]any) {
+	s.send(mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
+		Method: method, Params: mcp.NotificationParams{AdditionalFields: params},
+	}})
 }
 
 func (s *session) RequestElicitation(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
@@ -86,9 +83,7 @@ func (s *session) RequestElicitation(ctx context.Context, request mcp.Elicitatio
 		return nil, errors.New("the connection is closing")
 	case <-ctx.Done():
 		// Without this, the person would be left with a question that no longer counts.
-		s.send(mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
-			Method: "notifications/cancelled", Params: mcp.NotificationParams{AdditionalFields: map[string]any{"requestId": id}},
-		}})
+		s.notify("notifications/cancelled", map[string]any{"requestId": id})
 		return nil, ctx.Err()
 	}
 }

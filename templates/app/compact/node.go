@@ -1,6 +1,7 @@
 package compact
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -109,6 +110,8 @@ func WithField(object domain.JSON, name string, value domain.JSON) domain.JSON {
 	return join(object, append(all, field))
 }
 
+var wordBreak = regexp.MustCompile(` |\\n`)
+
 // cutText gives the part of a string that starts at from and fits the budget,
 // and where the next part starts, or 0. Offsets count the bytes between the quotes.
 func cutText(value domain.JSON, from, budget int) (part domain.JSON, next int) {
@@ -124,9 +127,10 @@ func cutText(value domain.JSON, from, budget int) (part domain.JSON, next int) {
 		return domain.JSON(`"` + body[from:] + `"`), 0
 	}
 	// Whole words read better, where they cost little room.
-	words := body[next-(next-from)/4 : next]
-	if space := max(strings.LastIndex(words, " ")+len(" "), strings.LastIndex(words, `\n`)+len(`\n`)); space > 2 {
-		next = boundary(body, from, next-len(words)+space)
+	const longestWord = 80
+	words := body[max(from, next-longestWord):next]
+	if spaces := wordBreak.FindAllStringIndex(words, -1); spaces != nil {
+		next = boundary(body, from, next-len(words)+spaces[len(spaces)-1][1])
 	}
 	left := utf8.RuneCountInString(gjson.Parse(`"` + body[next:] + `"`).Str)
 	return domain.JSON(`"` + body[from:next] + mark(left, "characters") + `"`), next

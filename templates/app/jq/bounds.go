@@ -11,8 +11,8 @@ const (
 	maxTime = 3 * time.Second
 	// maxGrowth is how much the heap may grow while a filter runs.
 	maxGrowth = 256 << 20
-	// maxValueBytes bounds one value, and all the outputs together.
-	maxValueBytes = 64 << 20
+	// leastRoom is how much larger than twice its input a filter's value may be.
+	leastRoom = 2 << 20
 	// valueBytes is what each value counts for, besides its text.
 	valueBytes = 8
 )

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -16,10 +17,12 @@ import (
 
 const maxFilterBytes = 4096
 
-// Filter is a compiled jq program.
+// Filter is a compiled jq program. It runs on one input at a time.
 type Filter struct {
 	source string
 	code   *gojq.Code
+	// room bounds one value, and all the outputs together, in the current run.
+	room int
 }
 
 // Compile checks a filter, so that a faulty one costs no request.
@@ -31,12 +34,13 @@ func Compile(source string) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	// With no loaders given, gojq has no environment, modules or further input.
-	code, err := gojq.Compile(guard(query), guardFunctions...)
-	if err != nil {
+	if query, err = guard(query); err != nil {
 		return nil, err
 	}
-	return &Filter{source, code}, nil
+	f := &Filter{source: source}
+	// With no loaders given, gojq has no environment, modules or further input.
+	f.code, err = gojq.Compile(query, f.checks()...)
+	return f, err
 }
 
 // Run gives each of the filter's outputs.
@@ -47,9 +51,10 @@ func (f *Filter) Run(ctx context.Context, input domain.JSON) ([]domain.JSON, err
 	if err := decoder.Decode(&value); err != nil {
 		return nil, err
 	}
+	f.room = leastRoom + 2*(math.MaxInt32-spend(value, math.MaxInt32))
 	ctx, stop := bounded(ctx)
 	defer stop()
-	writer := newWriter(f.source, input)
+	writer := newWriter(f.source, input, f.room)
 	var outputs []domain.JSON
 	for results := f.code.RunWithContext(ctx, value); ; {
 		result, more := results.Next()

@@ -23,7 +23,7 @@ type writer struct {
 	named map[string]int
 	input func() keyOrders
 	out   strings.Builder
-	total int
+	room  int
 }
 
 // keyOrders is what the input says about the order of keys.
@@ -33,12 +33,12 @@ type keyOrders struct {
 	first map[string]int
 }
 
-func newWriter(source string, input domain.JSON) *writer {
+func newWriter(source string, input domain.JSON, room int) *writer {
 	named := map[string]int{}
 	for i, name := range word.FindAllString(source, -1) {
 		named[name] = i + 1
 	}
-	return &writer{named: named, input: sync.OnceValue(func() keyOrders {
+	return &writer{named: named, room: room, input: sync.OnceValue(func() keyOrders {
 		orders := keyOrders{map[string][]string{}, map[string]int{}}
 		orders.learn(gjson.Parse(string(input)), 0)
 		return orders
@@ -88,12 +88,12 @@ func (w *writer) encode(value any) (domain.JSON, error) {
 	if err := w.write(value); err != nil {
 		return "", err
 	}
-	w.total += w.out.Len() + valueBytes
+	w.room -= w.out.Len() + valueBytes
 	return domain.JSON(w.out.String()), nil
 }
 
 func (w *writer) write(value any) error {
-	if w.total+w.out.Len() > maxValueBytes {
+	if w.out.Len() > w.room {
 		return errTooLarge
 	}
 	switch value := value.(type) {

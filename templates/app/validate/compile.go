@@ -63,6 +63,14 @@ func dropUnusable(root map[string]any, node any) {
 			dropUnusable(root, child)
 		}
 	case map[string]any:
+		patterns, _ := node["patternProperties"].(map[string]any)
+		for pattern := range patterns {
+			if !usable(root, "pattern", pattern) {
+				delete(patterns, pattern)
+				// The properties that it matched would now count as additional.
+				node["additionalProperties"] = true
+			}
+		}
 		for keyword, child := range node {
 			text, isText := child.(string)
 			switch {
