@@ -1,0 +1,119 @@
+package page
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	leaving = regexp.MustCompile(`(?i)\b(log|sign)[ _-]?(out|off)\b|abmelden|ausloggen|d[ée]connexion|d[ée]connecter|cerrar[ _-]sesi[oó]n|uitloggen|wyloguj|выйти|выход|退出|登出|ログアウト`)
+	// destroying verbs take something away for good.
+	destroying = newSet(`delete del remove destroy drop purge erase wipe trash untrash truncate flush revoke reset revert rollback uninstall kill
+		löschen loeschen loschen entfernen supprimer effacer eliminar borrar excluir remover apagar elimina cancella rimuovi verwijderen verwijder usuń usun удалить 删除 刪除 削除 삭제`)
+	// acting verbs are hardly ever the name of a page.
+	acting = newSet(`toggle restore undo undelete approve unapprove reject enable disable activate deactivate subscribe unsubscribe unwatch unstar
+		unfollow unlike unlock unpin unpublish unblock unban upvote downvote reopen cancel dismiss duplicate mark resend regenerate restart reboot shutdown
+		impersonate increment decrement unarchive optimize repair rebuild reindex revalidate addtocart`)
+	// twoFaced words act when they are all that a link says, or are done to a record.
+	twoFaced = newSet(`archive close lock block ban publish star watch like follow vote pin complete done finish run execute start stop pause resume
+		retry accept decline confirm clear clone copy move send sync spam hide join leave buy pay install upgrade switch set assign claim renew return favorite favourite bookmark flag`)
+	baskets = newSet("cart basket bag wishlist favorites favourites bookmarks compare watchlist")
+	// dispatchers are the parameters by which one script chooses what to do.
+	dispatchers = newSet("do action act a op cmd command task view mode tab route r module mod controller c option section screen func function method target")
+	tokenName   = regexp.MustCompile(`(?i)csrf|xsrf|nonce|sectok|sesskey|authenticity|form_?key|verificationtoken|^_?token$|_token$`)
+	pagingToken = regexp.MustCompile(`(?i)page|next|cursor|continu`)
+	identifier  = regexp.MustCompile(`^(\d+|[0-9a-fA-F]{7,}|[0-9a-fA-F-]{36})$`)
+)
+
+// actRules each give one reason to think that a link changes something.
+var actRules = []func(*Link) bool{
+	func(l *Link) bool { return Acts(l.URL) },
+	func(l *Link) bool { return l.Method != "" && l.Method != "GET" },
+	func(l *Link) bool { // it asks first, or a script sends it another way
+		for _, a := range l.node.Attr {
+			if strings.Contains(a.Key, "confirm") || a.Key == "onclick" && strings.Contains(strings.ToLower(a.Val), "confirm") ||
+				slices.Contains([]string{"hx-post", "hx-put", "hx-patch", "hx-delete", "data-post"}, a.Key) {
+				return true
+			}
+		}
+		return strings.Contains(strings.ToLower(attr(l.node, "class")), "confirm")
+	},
+	func(l *Link) bool { return len(l.Text) < 30 && leaving.MatchString(l.Text) },
+	func(l *Link) bool { // its text is a short command
+		words := Words(l.Text)
+		if len(words) == 0 || len(words) > 3 && !l.Button && words[0] != "mark" {
+			return false
+		}
+		if words[0] == "mark" { // also a first name
+			return newSet("as all read unread done complete").any(words)
+		}
+		return destroying[words[0]] || acting[words[0]] || len(words) == 2 && destroying[words[1]] || addsToBasket(words) ||
+			twoFaced[words[0]] && (len(words) == 1 || l.Button)
+	},
+}
+
+func addsToBasket(words []string) bool { return slices.Contains(words, "add") && baskets.any(words) }
+
+// Acts reports whether merely requesting an address may change something.
+func Acts(target *url.URL) bool {
+	if addsToBasket(Words(target.RequestURI())) {
+		return true
+	}
+	segments := strings.Split(strings.Trim(target.Path, "/"), "/")
+	query := target.Query()
+	for i, segment := range segments {
+		if commands(segment, 2) {
+			return true
+		}
+		stem, _, _ := strings.Cut(strings.ToLower(segment), ".")
+		last := i == len(segments)-1
+		if twoFaced[stem] && (last && (i > 0 && identifier.MatchString(segments[i-1]) || query.Has("id")) ||
+			!last && stem != "archive" && identifier.MatchString(segments[i+1])) {
+			return true
+		}
+	}
+	for name, values := range query {
+		if IsToken(name) && values[0] != "" || commands(name, 2) {
+			return true
+		}
+		base, inner, _ := strings.Cut(name, "[")
+		if Dispatches(base) && slices.ContainsFunc(append(values, inner), func(value string) bool {
+			return commands(value, 6) || twoFaced[strings.ToLower(value)] || value == "save"
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// commands reports whether a part of an address, of at most so many words, is an order.
+func commands(part string, most int) bool {
+	stem, _, _ := strings.Cut(part, ".")
+	words := Words(stem)
+	return len(words) <= most+1 && leaving.MatchString(strings.Join(words, " ")) ||
+		len(words) <= most && (destroying.any(words) || acting.any(words))
+}
+
+// IsCommand reports whether a value, put into an address, would turn it into an order.
+func IsCommand(value string) bool {
+	return commands(value, 1) && value == strings.ToLower(value) && !strings.Contains(value, ".")
+}
+
+// Destroys reports whether a label has a verb, in any known language, that takes something away.
+func Destroys(text string) bool { return destroying.any(Words(text)) }
+
+// Leaves reports whether a label or an address is for signing out.
+func Leaves(text string) bool { return leaving.MatchString(text) }
+
+// Dispatches reports whether a query parameter chooses what a script does.
+func Dispatches(name string) bool { return dispatchers[strings.ToLower(name)] }
+
+// IsToken reports whether a parameter's name is that of a CSRF token.
+func IsToken(name string) bool { return tokenName.MatchString(name) && !pagingToken.MatchString(name) }
+
+// IsIdentifier reports whether a value is a number, a hash or a UUID.
+func IsIdentifier(value string) bool {
+	return identifier.MatchString(value) && strings.ContainsAny(value, "0123456789")
+}

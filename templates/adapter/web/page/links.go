@@ -1,0 +1,66 @@
+package page
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Link is one link of a page.
+type Link struct {
+	URL  *url.URL
+	Text string
+	Zone Zone
+	// Button is set on a link that is dressed as a button or is only an icon.
+	Button bool
+	// Method is the HTTP method that a script would send in place of GET.
+	Method string
+	// Acts is set if following the link may change something.
+	Acts bool
+
+	node *html.Node
+}
+
+// Links lists the links to web addresses, those in closed menus included.
+func (p *Page) Links() []*Link { return p.links() }
+
+func (p *Page) findLinks() []*Link {
+	var links []*Link
+	p.linkAt = map[*html.Node]*Link{}
+	walk(p.document.Nodes[0], func(n *html.Node) bool {
+		href := strings.TrimSpace(attr(n, "href"))
+		if is(n, "frame", "iframe") {
+			href = attr(n, "src")
+		} else if n.Data != "a" || has(n, "download") {
+			return n.Data != "template"
+		}
+		if href == "" || href[0] == '#' {
+			return true
+		}
+		if target := p.Resolve(href); target != nil {
+			words := hints(n)
+			link := &Link{
+				URL: target, Text: p.name(n), Zone: p.facts[n].zone, node: n,
+				Button: attr(n, "role") == "button" || slices.Contains(words, "button") || slices.Contains(words, "btn") || !hasWord(p.text(n)),
+				Method: strings.ToUpper(cmp.Or(attr(n, "data-method"), attr(n, "data-turbo-method"))),
+			}
+			link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
+			links, p.linkAt[n] = append(links, link), link
+		}
+		return true
+	})
+	return links
+}
+
+func (p *Page) link(n *html.Node) *Link {
+	p.links()
+	return p.linkAt[n]
+}
+
+// Local reports whether an address is on the page's own host.
+func (p *Page) Local(target *url.URL) bool {
+	return strings.EqualFold(target.Host, p.URL.Host) && target.Scheme == p.URL.Scheme
+}

@@ -1,0 +1,92 @@
+// Package page reads a web page as a person would: its collections, its record,
+// its forms and its links. It is pure, so that a page fetched over HTTP, a
+// browser's snapshot and the explorer's sample are all read by the same code.
+// It goes by meaning (headers, labels, repetition, where links lead), and takes
+// class names only as hints.
+package page
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+)
+
+// Page is one parsed page. Its methods may be called from several goroutines.
+type Page struct {
+	URL *url.URL
+	// Status is the HTTP status that came with the page, where that is known.
+	Status int
+
+	document *goquery.Document
+	base     *url.URL
+	main     *html.Node
+	facts    map[*html.Node]*facts
+
+	links       func() []*Link
+	linkAt      map[*html.Node]*Link
+	forms       func() []*Form
+	collections func() []*Collection
+}
+
+// Parse reads a page. styles may be nil, as for a browser's snapshot.
+func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
+	// Without scripts, a person sees what is in noscript elements.
+	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{URL: location, base: location, document: goquery.NewDocumentFromNode(root), facts: map[*html.Node]*facts{}}
+	if href, found := p.document.Find("head base[href]").Attr("href"); found {
+		if base, err := location.Parse(href); err == nil {
+			p.base = base
+		}
+	}
+	p.measure(root, styles, false)
+	p.main = p.findMain()
+	p.zone(root, 0)
+	p.links = sync.OnceValue(p.findLinks)
+	p.forms = sync.OnceValue(p.findForms)
+	p.collections = sync.OnceValue(p.findCollections)
+	return p, nil
+}
+
+// Document gives the page's tree, which must not be changed.
+func (p *Page) Document() *goquery.Document { return p.document }
+
+// Title gives the text of the page's title element.
+func (p *Page) Title() string { return tidy(p.document.Find("head title").First().Text()) }
+
+// Heading gives the first of the content's most important headings.
+func (p *Page) Heading() string { return p.text(p.heading()) }
+
+func (p *Page) heading() *html.Node {
+	var best *html.Node
+	p.walkContent(p.main, func(n *html.Node) bool {
+		if isHeading(n) && (best == nil || n.Data < best.Data) && p.text(n) != "" {
+			best = n
+		}
+		return true
+	})
+	return best
+}
+
+// Size counts the letters of the content, without navigation and controls.
+func (p *Page) Size() int { return len(p.text(p.main)) }
+
+// Text gives the content as one line.
+func (p *Page) Text() string { return p.text(p.main) }
+
+// Resolve makes a reference absolute, or returns nil if it is not a web address.
+func (p *Page) Resolve(reference string) *url.URL {
+	target, err := p.base.Parse(strings.TrimSpace(reference))
+	if err != nil || target.Scheme != "http" && target.Scheme != "https" {
+		return nil
+	}
+	target.Fragment, target.RawFragment, target.User = "", "", nil
+	target.ForceQuery = false
+	target.RawQuery = strings.ReplaceAll(target.RawQuery, " ", "%20")
+	return target
+}

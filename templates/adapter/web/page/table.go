@@ -1,0 +1,175 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+
+	"golang.org/x/net/html"
+)
+
+func isTable(n *html.Node) bool {
+	role := attr(n, "role")
+	return n.Data == "table" && role != "presentation" || role == "table" || role == "grid" || role == "treegrid"
+}
+
+func isRow(n *html.Node) bool { return n.Data == "tr" || attr(n, "role") == "row" }
+
+func isHeader(n *html.Node) bool {
+	return n.Data == "th" && attr(n, "scope") != "row" || attr(n, "role") == "columnheader" || closest(n, tag("thead", "table")) != nil && closest(n, tag("thead", "table")).Data == "thead"
+}
+
+// rows lists a table's own rows, without its footer.
+func rows(table *html.Node) []*html.Node {
+	var found []*html.Node
+	walk(table, func(n *html.Node) bool {
+		if isRow(n) {
+			found = append(found, n)
+		}
+		return !isRow(n) && n.Data != "tfoot" && (n == table || !isTable(n))
+	})
+	return found
+}
+
+// cells lists a row's cells, one for each column that they span.
+func cells(row *html.Node) []*html.Node {
+	var found []*html.Node
+	walk(row, func(n *html.Node) bool {
+		role := attr(n, "role")
+		if !is(n, "td", "th") && role != "cell" && role != "gridcell" && role != "columnheader" && role != "rowheader" {
+			return true
+		}
+		span, _ := strconv.Atoi(attr(n, "colspan"))
+		for range min(max(span, 1), 50) {
+			found = append(found, n)
+		}
+		return false
+	})
+	return found
+}
+
+// headerRules each say that a row holds the names of the columns.
+var headerRules = []func(p *Page, row []*html.Node) bool{
+	func(_ *Page, row []*html.Node) bool {
+		return !slices.ContainsFunc(row, func(cell *html.Node) bool { return !isHeader(cell) && hasWord(raw(cell)) }) && slices.ContainsFunc(row, isHeader)
+	},
+	func(p *Page, row []*html.Node) bool { // every cell is in bold
+		return len(row) > 2 && !slices.ContainsFunc(row, func(cell *html.Node) bool { return p.text(first(cell, tag("b", "strong"))) != p.text(cell) }) && p.text(row[1]) != ""
+	},
+}
+
+// table reads an element as a table with a row of headers, or returns nil.
+func (p *Page) table(n *html.Node) *Collection {
+	if !isTable(n) {
+		return nil
+	}
+	var columns []string
+	c := &Collection{nodes: []*html.Node{n}}
+	var above []*html.Node
+	var spans []int
+	for _, row := range rows(n) {
+		own := cells(row)
+		if len(own) == 0 || len(own) > 1 && own[0] == own[len(own)-1] {
+			continue // a title, a divider, or "nothing found"
+		}
+		if slices.ContainsFunc(headerRules, func(rule func(*Page, []*html.Node) bool) bool { return rule(p, own) }) && (len(c.Items) == 0 || isHeader(own[len(own)-1])) {
+			named := p.columns(own)
+			if len(c.Items) == 0 && len(named) >= len(columns) || len(c.Items) > 0 {
+				columns = named
+			}
+			continue
+		}
+		if columns == nil {
+			return nil
+		}
+		own, spans = spanRows(own, above, spans)
+		above = own
+		if !p.facts[row].hidden && (len(own) > 1 || len(columns) == 1) {
+			p.addRow(c, row, own, columns)
+		}
+	}
+	for _, item := range c.Items {
+		for _, name := range item.Fields.Names() {
+			if !slices.Contains(c.Columns, name) {
+				c.Columns = append(c.Columns, name)
+			}
+		}
+	}
+	for _, name := range columns {
+		if name != "" && !slices.Contains(c.Columns, name) {
+			c.Columns = append(c.Columns, name)
+		}
+	}
+	if len(c.Columns) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(c.Columns, func(a, b string) int { return slices.Index(columns, a) - slices.Index(columns, b) })
+	p.chooseLinks(c.Items)
+	return c
+}
+
+// spanRows puts back the cells that reach down from the row above.
+func spanRows(own, above []*html.Node, left []int) ([]*html.Node, []int) {
+	for i, count := range left {
+		if count > 0 && i <= len(own) {
+			own = slices.Insert(own, i, above[i])
+		}
+	}
+	next := make([]int, len(own))
+	for i, cell := range own {
+		if i < len(left) && left[i] > 0 {
+			next[i] = left[i] - 1
+		} else if span, err := strconv.Atoi(attr(cell, "rowspan")); err == nil {
+			next[i] = span - 1
+		}
+	}
+	return own, next
+}
+
+func (p *Page) columns(headers []*html.Node) []string {
+	names := make([]string, len(headers))
+	for i, cell := range headers {
+		if first(cell, func(n *html.Node) bool { return attr(n, "type") == "checkbox" }) != nil {
+			continue
+		}
+		text := p.text(cell)
+		// What follows a sorting link is its rank or direction.
+		if link := first(cell, func(n *html.Node) bool { return is(n, "a", "button") && hasWord(p.text(n)) }); link != nil {
+			text = p.text(link)
+		}
+		if text == "" {
+			text = p.name(cell)
+		}
+		names[i] = Key(label(text))
+	}
+	return names
+}
+
+var commandColumns = newSet("action actions operations options delete")
+
+func (p *Page) addRow(c *Collection, row *html.Node, own []*html.Node, columns []string) {
+	item := p.newItem(row)
+	typed, filled := false, false
+	for i, cell := range own {
+		if i >= len(columns) || i > 0 && cell == own[i-1] {
+			continue
+		}
+		name, value := columns[i], p.value(cell)
+		control := first(cell, p.holdsValue)
+		switch f := p.facts[cell]; {
+		case f.hidden, commandColumns[name] && f.linked == f.letters, name == "" && control != nil:
+			continue
+		case name == "":
+			if f.letters == 0 || f.linked == f.letters && (item.Fields != nil || len(item.Links) > 1) || first(row, p.holdsValue) != nil {
+				continue
+			}
+			name = "name"
+		}
+		ticked := control != nil && attr(control, "type") == "checkbox"
+		typed, filled = typed || control != nil && !ticked, filled || value != "" && !ticked
+		item.Fields.Add(name, value)
+	}
+	c.Editable = c.Editable || typed
+	if filled {
+		c.Items = append(c.Items, item)
+	}
+}
