@@ -32,12 +32,13 @@ func Finish(p *Plan, o Options) error {
 	if err := o.Filter.CheckAgainst(p); err != nil {
 		return err
 	}
-	return p.finish(o)
+	return p.finish(o, func(Tool, Dropper, string) {})
 }
 
 // finish is Finish for a draft, without the search for mistyped filters: in a
-// refresh, a saved tag that matches nothing is a change in the source.
-func (p *Plan) finish(o Options) error {
+// refresh, a saved tag that matches nothing is a change in the source. Each tool
+// that is left out goes to spare.
+func (p *Plan) finish(o Options, spare func(Tool, Dropper, string)) error {
 	p.Format = Format
 	p.adopt(o)
 	p.Options.Profile = cmp.Or(p.Options.Profile, ReadOnly)
@@ -67,12 +68,16 @@ func (p *Plan) finish(o Options) error {
 	}
 	p.leaveOut(func(t *Tool) (Dropper, string) {
 		route := t.Routes[0]
+		by, reason := refusal(t, matcher, p.Options.Profile)
 		if p.Source.Kind != UI && !matcher.include.keys[route.Key()] {
-			if reason := uselessness(route, p.Auth); reason != "" {
-				return ByRule, reason
+			if useless := uselessness(route, p.Auth); useless != "" {
+				by, reason = ByRule, useless
 			}
 		}
-		return refusal(t, matcher, p.Options.Profile)
+		if reason != "" {
+			spare(*t, by, reason)
+		}
+		return by, reason
 	})
 	for i := range p.Tools {
 		p.Tools[i].complete()
@@ -85,27 +90,28 @@ func (p *Plan) finish(o Options) error {
 	return nil
 }
 
-// adopt records the chosen options, and sets what they stand for.
+// adopt records the chosen options, and sets what they stand for. A flag that
+// repeats the saved one sets nothing, so it cannot undo an edit.
 func (p *Plan) adopt(o Options) {
+	if p.text != nil {
+		o.Name, o.BaseURL, o.Auth = anew(o.Name, p.Options.Name), anew(o.BaseURL, p.Options.BaseURL), anew(o.Auth, p.Options.Auth)
+	}
 	p.Options = o.Or(p.Options)
 	p.Name = cmp.Or(slug(o.Name), p.Name)
 	p.BaseURL = cmp.Or(strings.TrimRight(o.BaseURL, "/"), p.BaseURL)
 	p.Auth.Mode = cmp.Or(o.Auth, p.Auth.Mode)
 }
 
-// reapply lets flags change a saved plan. A flag that repeats the saved one
-// changes nothing, so it cannot undo an edit.
+func anew[T ~string](chosen, saved T) T {
+	if chosen == saved {
+		return ""
+	}
+	return chosen
+}
+
+// reapply lets flags change a saved plan.
 func (p *Plan) reapply(o Options) error {
 	saved := p.Options
-	if o.Name == saved.Name {
-		o.Name = ""
-	}
-	if o.BaseURL == saved.BaseURL {
-		o.BaseURL = ""
-	}
-	if o.Auth == saved.Auth {
-		o.Auth = ""
-	}
 	profile := Full
 	if o.Profile != "" && o.Profile != cmp.Or(saved.Profile, ReadOnly) {
 		profile = o.Profile

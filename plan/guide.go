@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"mcpgen/templates/domain"
@@ -56,4 +58,37 @@ func withoutGuide(description string) string {
 		return description[:cut]
 	}
 	return description
+}
+
+var mentionedName = regexp.MustCompile(`\b[a-z0-9]+(_[a-z0-9]+)+\b`)
+
+// followRenames gives a function that keeps a description true after the tools
+// that it mentions were renamed, merged or dropped.
+func (p *Plan) followRenames() func(description string) string {
+	// became maps a name that the source gave to today's, or to "".
+	became := map[string]string{}
+	for _, s := range p.Seen {
+		became[s.name] = ""
+	}
+	uses := routesOf(p.Tools)
+	for i, j := range origins(uses, p.Seen) {
+		if j >= 0 {
+			became[p.Seen[j].name] = uses[i].tool.Name
+		}
+	}
+	for i := range p.Tools {
+		delete(became, p.Tools[i].Name)
+	}
+	return func(description string) string {
+		if len(became) == 0 {
+			return description
+		}
+		own := withoutGuide(description)
+		for _, name := range mentionedName.FindAllString(description[len(own):], -1) {
+			if now, changed := became[name]; changed && now == "" && strings.HasSuffix(description, ", use "+name+".") {
+				description = own
+			}
+		}
+		return mentionedName.ReplaceAllStringFunc(description, func(name string) string { return cmp.Or(became[name], name) })
+	}
 }

@@ -29,7 +29,7 @@ func Load(path string) (*Plan, error) {
 		info, err = os.Stat(path)
 	}
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("there is no plan at %s; give a plan file, or a folder that mcpgen wrote", path)
+		return nil, fmt.Errorf("%s: %w; give a plan file, or a folder that mcpgen wrote", path, os.ErrNotExist)
 	}
 	if err == nil && info.Size() > maxFileBytes {
 		return nil, tooLarge(path)

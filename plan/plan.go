@@ -28,6 +28,8 @@ type Plan struct {
 	// Seen is what the source said when it was last read. It lets a refresh
 	// tell the user's edits from the source's changes.
 	Seen []Sighting `json:"seen,omitempty"`
+	// SeenUpstream does the same for each part of upstreamParts.
+	SeenUpstream []string `json:"seen_upstream,omitempty"`
 	// Notes tell the user what the source skipped or assumed. They are not saved.
 	Notes []string `json:"-"`
 

@@ -60,7 +60,7 @@ func (p *Plan) Report() ([]byte, error) {
 	for i, tool := range service.Tools {
 		t := &p.Tools[i]
 		r.Tools[i] = reportedTool{
-			Name: t.Name, Description: t.Description, Risk: t.Risk, RiskReason: t.RiskReason, RiskOverride: t.RiskOverride,
+			Name: t.Name, Description: tool.Description, Risk: t.Risk, RiskReason: t.RiskReason, RiskOverride: t.RiskOverride,
 			Tags: t.Tags, From: t.From, Pinned: t.Pinned, InputSchema: tool.Schema(), Fixed: tool.Fixed, Example: tool.Example,
 			Via: t.via(), Verified: t.Verified,
 		}

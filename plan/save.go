@@ -34,7 +34,7 @@ func (p *Plan) YAML() ([]byte, error) {
 	root := jsonNode(now)
 	root.Content[0].HeadComment = fileHeader
 	for i := 0; i < len(root.Content); i += 2 {
-		if len(root.Content[i+1].Content) > 0 {
+		if len(root.Content[i+1].Content) > 0 && root.Content[i].Value != "seen_upstream" {
 			root.Content[i+1].Style = 0
 		}
 		if root.Content[i].Value == "seen" {

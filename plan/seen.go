@@ -20,7 +20,9 @@ type Sighting struct {
 }
 
 type paramSighting struct {
-	name, schema string
+	name string
+	// words covers the description, and rules the rest of the schema.
+	words, rules string
 	required     bool
 }
 
@@ -29,7 +31,7 @@ const defsParam = "$defs"
 
 const sightingSeparator = " | "
 
-// MarshalText writes "GET /orders/{id} | get_order | 0.a.b.c.d id!=e". The risk
+// MarshalText writes "GET /orders/{id} | get_order | 0.a.b.c.d id!=e.f". The risk
 // is a number so that a search and replace of a tool's risk leaves it alone.
 func (s Sighting) MarshalText() ([]byte, error) {
 	line := fmt.Appendf(nil, "%s | %s | %d.%s.%s.%s.%s", s.key, s.name, slices.Index(risks, s.risk), s.summary, s.description, s.example, s.route)
@@ -38,7 +40,7 @@ func (s Sighting) MarshalText() ([]byte, error) {
 		if param.required {
 			mark = "!="
 		}
-		line = append(line, " "+param.name+mark+param.schema...)
+		line = append(line, " "+param.name+mark+param.words+"."+param.rules...)
 	}
 	return line, nil
 }
@@ -63,7 +65,8 @@ func (s *Sighting) UnmarshalText(text []byte) error {
 	for param := range strings.FieldsSeq(params) {
 		name, schema, _ := strings.Cut(param, "=")
 		name, required := strings.CutSuffix(name, "!")
-		s.params = append(s.params, paramSighting{name, schema, required})
+		words, rules, _ := strings.Cut(schema, ".")
+		s.params = append(s.params, paramSighting{name, words, rules, required})
 	}
 	return nil
 }
@@ -79,7 +82,7 @@ func (s *Sighting) param(name string) (paramSighting, bool) {
 // finished plan calls it first, so that a refresh keeps those edits.
 func (p *Plan) Remember() {
 	if p.Seen == nil && p.text == nil {
-		p.Seen = sightings(p.listed())
+		p.Seen, p.SeenUpstream = sightings(p.listed()), p.upstreamPrints()
 	}
 }
 
@@ -103,12 +106,22 @@ func paramSightings(input *Schema) []paramSighting {
 	}
 	var list []paramSighting
 	for _, p := range input.Properties {
-		list = append(list, paramSighting{p.Name, fingerprintJSON(p.Schema.JSON()), slices.Contains(input.Required, p.Name)})
+		list = append(list, sightParam(p.Name, p.Schema, slices.Contains(input.Required, p.Name)))
 	}
 	if len(input.Defs) > 0 {
-		list = append(list, paramSighting{name: defsParam, schema: fingerprintJSON(domain.JSON(input.Defs.appendTo(nil)))})
+		list = append(list, sightParam(defsParam, &Schema{Defs: input.Defs}, false))
 	}
 	return list
+}
+
+func sightParam(name string, schema *Schema, required bool) paramSighting {
+	var rules Schema
+	if schema != nil {
+		rules = *schema
+	}
+	words := fingerprint(rules.Description)[:4]
+	rules.Description = ""
+	return paramSighting{name, words, fingerprintJSON(rules.JSON()), required}
 }
 
 func fingerprint(text string) string { return digest(strings.ToValidUTF8(text, "\uFFFD"))[:6] }

@@ -21,12 +21,14 @@ func (p *Plan) Service() (*domain.Service, error) {
 		Site:        p.Site,
 		Tools:       make([]domain.Tool, len(p.Tools)),
 	}
+	follow := p.followRenames()
 	for i := range p.Tools {
 		t := &p.Tools[i]
 		if len(t.Routes) == 0 || !slices.Contains(risks, t.Risk) {
 			return nil, ExitInvalid.Errorf("tool %q needs a risk and a route", t.Name)
 		}
 		service.Tools[i] = t.runnable()
+		service.Tools[i].Description = follow(t.Description)
 	}
 	return service, nil
 }

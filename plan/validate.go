@@ -34,7 +34,11 @@ func (p *Plan) Faults() []Fault {
 		add(checkBaseURL("an origin", origin), "origins", strconv.Itoa(i))
 	}
 	add(p.Options.Check(), "options")
+	unwanted := set{}
 	for i, d := range p.Dropped {
+		if d.By == "" {
+			unwanted[p.operationID(d.Key(), d.Name)] = true
+		}
 		if strings.TrimSpace(d.Reason) == "" {
 			add(fmt.Errorf("%s is dropped with no reason; add `reason:`", d.Key()), "dropped", strconv.Itoa(i))
 		}
@@ -54,11 +58,24 @@ func (p *Plan) Faults() []Fault {
 			c.fault("name", "is a duplicate name; rename one of the two tools")
 		}
 		names[c.Name] = true
+		for _, route := range c.Routes {
+			if c.Drop == "" && unwanted[p.operationID(route.Key(), c.Name)] {
+				c.fault("name", "exposes %s, which is also under dropped; remove one of the two", route.Key())
+			}
+		}
 		for _, check := range toolChecks {
 			check(&c)
 		}
 	}
 	return faults
+}
+
+// operationID tells operations apart. A site's tools can share one page.
+func (p *Plan) operationID(key, name string) string {
+	if p.Source.Kind == UI {
+		return key + " " + name
+	}
+	return key
 }
 
 // floors gives the risk that the rules give each tool. It rests on what the

@@ -106,7 +106,8 @@ dropped:
 # Fingerprints of what the source last said, by which a refresh tells your edits
 # from its changes. Leave them as they are.
 seen:
-  - GET /orders | list_orders | 0.3ffb07.ec7ffa.ffbfdf.73e27d status=5fb7d7 region!=ac66d6
-  - GET /orders/{id} | get_order | 0.5125c6.a0cfa5.445df8.69b264 id!=d2b053
-  - POST /orders | create_order | 1.3ffb07.fe8894.000000.846447 note=992484
+  - GET /orders | list_orders | 0.3ffb07.ec7ffa.ffbfdf.73e27d status=0990.b023a2 region!=a483.b023a2
+  - GET /orders/{id} | get_order | 0.5125c6.a0cfa5.445df8.69b264 id!=0000.d2b053
+  - POST /orders | create_order | 1.3ffb07.fe8894.000000.846447 note=c678.b023a2
   - GET /customers | list_customers | 0.03d9d3.03d9d3.000000.a2ba5a
+seen_upstream: [base_url.1dfbc8, origins.0d4cbb, auth.a3a6bf, site.25cbfc]
