@@ -94,10 +94,7 @@ func TestRecords(t *testing.T) {
 	}
 	large := fmt.Sprintf(`{"lines":[%s],"text":"%sEND","total":1.50}`, strings.Join(numbered(4000), ","), strings.Repeat("word ", 9000))
 	results := follow(t, start(t, shop(), domain.Settings{}, answering(large).attach), "get_order", always(""))
-	var all string
-	for _, result := range results {
-		all += string(result.Data)
-	}
+	all := fmt.Sprint(results)
 	if !strings.HasSuffix(string(results[0].Data), `more characters]","total":1.50}`) ||
 		strings.Count(all, `"id"`) != 4000 || strings.Count(all, "word") != 9000 || !strings.Contains(all, "END") {
 		t.Errorf("%d results hold %d lines and %d words", len(results), strings.Count(all, `"id"`), strings.Count(all, "word"))

@@ -16,10 +16,11 @@ type Auth struct {
 	Extra []Credential `json:"extra,omitempty"`
 }
 
-// Credential is a value that every request carries and the operator supplies.
+// Credential is a value that requests carry and the operator supplies.
 type Credential struct {
-	// Scheme is SchemeHeader, SchemeQuery or SchemeCookie.
-	Scheme Scheme `json:"scheme"`
+	// Scheme is SchemeHeader, SchemeQuery or SchemeCookie for one that every
+	// request carries. It is empty where each route says what to do with it.
+	Scheme Scheme `json:"scheme,omitempty"`
 	Name   string `json:"name"`
 	// Variable holds the value, as in MCPGEN_UPSTREAM_APP_ID. It starts with MCPGEN_UPSTREAM_.
 	Variable string `json:"variable"`

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -8,9 +9,55 @@ import (
 
 // encode gives a message as one line.
 func encode(message mcp.JSONRPCMessage) []byte {
-	line, err := json.Marshal(message)
-	if response, ok := message.(mcp.JSONRPCResponse); ok && err != nil {
-		line, _ = json.Marshal(mcp.NewJSONRPCError(response.ID, mcp.INTERNAL_ERROR, err.Error(), nil))
+	response, isResponse := message.(mcp.JSONRPCResponse)
+	if isResponse {
+		response.Result = flatten(response.Result)
+		message = response
 	}
-	return append(line, '\n')
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(message); err != nil && isResponse {
+		return encode(mcp.NewJSONRPCError(response.ID, mcp.INTERNAL_ERROR, err.Error(), nil))
+	}
+	return line.Bytes()
+}
+
+// The results that can be large, as plain structs. The types of mcp-go encode
+// themselves, and encoding/json then reads and copies each one's text again.
+type (
+	toolList struct {
+		mcp.ListToolsResult
+		Tools []listedTool `json:"tools"`
+	}
+	listedTool struct {
+		Name        string             `json:"name"`
+		Description string             `json:"description,omitempty"`
+		Input       json.RawMessage    `json:"inputSchema"`
+		Output      json.RawMessage    `json:"outputSchema,omitempty"`
+		Annotations mcp.ToolAnnotation `json:"annotations"`
+		Meta        *mcp.Meta          `json:"_meta,omitempty"`
+	}
+	callResult struct {
+		mcp.Result
+		Content    []mcp.Content   `json:"content"`
+		Structured json.RawMessage `json:"structuredContent,omitempty"`
+		IsError    bool            `json:"isError,omitempty"`
+	}
+)
+
+func flatten(result any) any {
+	switch result := result.(type) {
+	case mcp.ListToolsResult:
+		list := toolList{result, make([]listedTool, len(result.Tools))}
+		for i, t := range result.Tools {
+			list.Tools[i] = listedTool{t.Name, t.Description, t.RawInputSchema, t.RawOutputSchema, t.Annotations, t.Meta}
+		}
+		return list
+	case *mcp.CallToolResult:
+		if !result.NeedsInput() {
+			return callResult{result.Result, result.Content, result.RawStructuredContent, result.IsError}
+		}
+	}
+	return result
 }

@@ -125,16 +125,16 @@ func dropRefused(root map[string]any, err error) (dropped bool) {
 // dropAt removes the innermost keyword on a path. A faulty property stays, as
 // one that takes any value.
 func dropAt(root map[string]any, path []string) bool {
-	for last := len(path) - 1; last >= 0; last-- {
+	for last, key := range slices.Backward(path) {
 		holder, isObject := find(root, path[:last]).(map[string]any)
 		if !isObject {
 			continue
 		}
-		value, present := holder[path[last]]
+		value, present := holder[key]
 		if _, isSchema := value.(map[string]any); present && value != true && !isSchema && last > 0 && path[last-1] == "properties" {
-			holder[path[last]] = true
+			holder[key] = true
 		} else {
-			delete(holder, path[last])
+			delete(holder, key)
 		}
 		return present
 	}
