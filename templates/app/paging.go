@@ -22,6 +22,7 @@ const (
 const (
 	noteFiltered  = "jq saw only one page of the upstream's results."
 	noteContinued = "This continues the values that were cut in the result before."
+	noteUnlisted  = "For more, repeat the call with next_cursor as cursor."
 	noteWrapper   = "Fields around the list are cut where marked; jq reaches them."
 )
 
@@ -99,6 +100,9 @@ func (a *App) runRead(ctx context.Context, c *call) (domain.Result, error) {
 			next.Size = c.pageSize(c.at, c.limit)
 		}
 		envelope.NextCursor = a.sealCursor(c, *next)
+		if !c.tool.Paged {
+			addNote(&envelope, noteUnlisted)
+		}
 	}
 	if len(c.at.Within) > 0 {
 		addNote(&envelope, noteContinued)

@@ -14,6 +14,8 @@ const MaxMessageBytes = 16 << 20
 const (
 	// maxResultBytes bounds an envelope.
 	maxResultBytes = 16000
+	// maxMediaBytes leaves room in a message for Base64 and the envelope.
+	maxMediaBytes = MaxMessageBytes/4*3 - 4*maxResultBytes
 	// bareEnvelope is the size of an envelope that has only data and a URL, without them.
 	bareEnvelope = len(`{"status":"success","data":,"url":""}`)
 	// fullEnvelope also allows for a count, notes, and a cursor's seal and numbers.

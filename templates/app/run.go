@@ -25,6 +25,8 @@ func (a *App) fetch(ctx context.Context, c *call, page string, wanted int) (doma
 		return reply, a.interrupted(ctx, c, err)
 	}
 	switch {
+	case reply.Media != nil && len(reply.Media.Bytes) > maxMediaBytes && c.reads():
+		return reply, domain.Errorf(domain.ResponseTooLarge, "the %s reply has %d bytes, too many for one message; ask for less", reply.Media.Type, len(reply.Media.Bytes))
 	case reply.Data == "" && reply.Media != nil:
 		reply.Data, _ = domain.Encode(mediaSummary{reply.Media.Type, len(reply.Media.Bytes)})
 	case reply.Data == "":
@@ -67,6 +69,9 @@ func (a *App) runWrite(ctx context.Context, c *call) (domain.Result, error) {
 	var rest []int
 	if envelope.Data, rest = compact.Page(reply.Data, nil, dataRoom(reply)); rest != nil {
 		envelope.Note = "The write is done, and its reply is cut where marked. Do not repeat it; use a read tool to see the rest."
+	}
+	if reply.Media != nil && len(reply.Media.Bytes) > maxMediaBytes {
+		reply.Media, envelope.Note = nil, "The write is done, and its reply is too large to send. Do not repeat it."
 	}
 	return success(envelope, reply.Media), nil
 }

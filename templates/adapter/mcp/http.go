@@ -48,7 +48,7 @@ func Handler(a *app.App, o Options) *HTTP {
 		return h
 	}
 	h.transport = server.NewStreamableHTTPServer(h.server,
-		server.WithSessionIdManagerResolver(sessionIDs{}), server.WithSessionIdleTTL(sessionIdle),
+		server.WithSessionIdManagerResolver(sessionIDs{ended: &recent[struct{}]{}}), server.WithSessionIdleTTL(sessionIdle),
 		server.WithHeartbeatInterval(heartbeat), server.WithDisableLocalhostProtection(true),
 		server.WithMaxRequestBodyBytes(app.MaxMessageBytes), server.WithStreamableHTTPLogger(a.Settings().Log))
 	return h

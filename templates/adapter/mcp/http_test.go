@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
@@ -73,7 +74,7 @@ func TestASessionWorksOnAnyReplicaAndForItsCallerAlone(t *testing.T) {
 
 func TestListening(t *testing.T) {
 	logs, sink := io.Pipe()
-	a, _ := newApp(t, domain.Settings{Log: slog.New(slog.NewJSONHandler(sink, nil))}, "")
+	a, upstream := newApp(t, domain.Settings{Timeout: 200 * time.Millisecond, Log: slog.New(slog.NewJSONHandler(sink, nil))}, "")
 	if err := Serve(t.Context(), a, Options{Transport: TransportHTTP, Host: "0.0.0.0"}); err == nil || !strings.Contains(err.Error(), "--public") {
 		t.Fatalf("listening on every address gave %v", err)
 	}
@@ -92,7 +93,17 @@ func TestListening(t *testing.T) {
 	if status, body, _ := post(t, url, initialize); status != http.StatusOK {
 		t.Errorf("/mcp gave %s", body)
 	}
+	_, _, header := post(t, url, initialize)
+	answered := make(chan string)
+	go func() {
+		_, body, _ := post(t, url, strings.Replace(readCall, `"read"`, `"hold"`, 1), "Mcp-Session-Id", header.Get("Mcp-Session-Id"))
+		answered <- body
+	}()
+	<-upstream.held
 	stop()
+	if body := <-answered; !strings.Contains(body, "success") {
+		t.Errorf("a call that was running at the stop gave %s", body)
+	}
 	if err := <-stopped; err != nil {
 		t.Error(err)
 	}

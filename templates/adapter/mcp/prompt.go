@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -33,9 +32,10 @@ func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) er
 	// Accepting is the answer, so the form has no fields.
 	form := mcp.ElicitationParams{Message: request.Question, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
 	info := server.RequestProtocolInfoFromContext(ctx)
+	if err := canAsk(ctx, info); err != nil {
+		return err
+	}
 	switch {
-	case !elicits(ctx, info):
-		return app.ErrCannotAsk
 	case info == nil || !info.Modern:
 		answer, err := p.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: form})
 		if errors.Is(err, server.ErrElicitationNotSupported) {
@@ -56,17 +56,25 @@ func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) er
 	return domain.ErrAsked
 }
 
-// elicits reports whether the client declared that it can show a form.
-func elicits(ctx context.Context, info *server.RequestProtocolInfo) bool {
+// canAsk returns nil if the client declared that it can show a form.
+func canAsk(ctx context.Context, info *server.RequestProtocolInfo) error {
 	var declared *mcp.ElicitationCapability
 	if info != nil && info.Modern {
 		if info.ClientCapabilities != nil {
 			declared = info.ClientCapabilities.Elicitation
 		}
 	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		// Asking from a replica that does not hold the session could get another question's answer.
+		if session.GetClientInfo().Name == "" && session.GetClientCapabilities().Elicitation == nil {
+			return errors.New("the server no longer knows what this client can do; reconnect it (replicas need sticky routing), " +
+				"or have the operator set MCPGEN_APPROVAL=client")
+		}
 		declared = session.GetClientCapabilities().Elicitation
 	}
-	return declared != nil && (declared.Form != nil || declared.URL == nil)
+	if declared == nil || declared.Form == nil && declared.URL != nil {
+		return app.ErrCannotAsk
+	}
+	return nil
 }
 
 func verdict(answer *mcp.ElicitationResult) error {
@@ -79,18 +87,11 @@ func verdict(answer *mcp.ElicitationResult) error {
 	return errors.New("the person gave no answer")
 }
 
-// maxQuestions bounds the unanswered questions. Past it, the oldest lapses.
-const maxQuestions = 10000
-
 // questions are those that are out with clients of the stateless protocol. They
 // stay here, and are not sealed into the request's state, so that an answer
 // counts once, even across a restart.
 type questions struct {
-	mu    sync.Mutex
-	asked map[string]question
-	// order is a ring of the latest states.
-	order []string
-	next  int
+	recent[question]
 }
 
 type question struct {
@@ -103,27 +104,13 @@ func digest(r domain.ApprovalRequest) [sha256.Size]byte {
 }
 
 func (q *questions) open(request domain.ApprovalRequest, expires time.Time) string {
-	state, asked := rand.Text(), question{digest(request), expires}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.asked == nil {
-		q.asked, q.order = map[string]question{}, make([]string, maxQuestions)
-	}
-	delete(q.asked, q.order[q.next])
-	q.asked[state], q.order[q.next] = asked, state
-	q.next = (q.next + 1) % maxQuestions
+	state := rand.Text()
+	q.put(state, question{digest(request), expires})
 	return state
 }
 
 // redeem reports whether a state belongs to this very call, and uses it up.
 func (q *questions) redeem(state string, request domain.ApprovalRequest) bool {
-	answered := digest(request)
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	asked := q.asked[state]
-	if asked.digest != answered {
-		return false
-	}
-	delete(q.asked, state)
-	return time.Now().Before(asked.expires)
+	asked, _ := q.get(state)
+	return asked.digest == digest(request) && q.take(state) && time.Now().Before(asked.expires)
 }

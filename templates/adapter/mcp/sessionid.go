@@ -41,10 +41,12 @@ func ownsSession(caller domain.Caller, id string) bool {
 // sessionIDs issues and checks the session ids of one request's caller.
 type sessionIDs struct {
 	request *http.Request
+	// ended holds the sessions that clients have ended on this replica.
+	ended *recent[struct{}]
 }
 
-func (sessionIDs) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive // mcp-go's name
-	return sessionIDs{r}
+func (s sessionIDs) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive // mcp-go's name
+	return sessionIDs{r, s.ended}
 }
 
 func (s sessionIDs) Generate() string { return newSessionID(s.request) }
@@ -56,7 +58,13 @@ func (s sessionIDs) Validate(id string) (terminated bool, err error) {
 	if caller, _ := domain.CallerOf(s.request.Context()); !ownsSession(caller, id) {
 		return false, errors.New("the session is not this caller's")
 	}
-	return false, nil
+	_, terminated = s.ended.get(id)
+	return terminated, nil
 }
 
-func (s sessionIDs) Terminate(id string) (notAllowed bool, err error) { return s.Validate(id) }
+func (s sessionIDs) Terminate(id string) (notAllowed bool, err error) {
+	if _, err = s.Validate(id); err == nil && s.request != nil {
+		s.ended.put(id, struct{}{})
+	}
+	return false, err
+}
