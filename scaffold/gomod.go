@@ -22,6 +22,8 @@ import (
 //go:embed modules
 var modules embed.FS
 
+const tidyNote = "go.mod was merged with your own requirements; run `go mod tidy`"
+
 // moduleFiles gives go.mod and go.sum: the runtime's requirements, merged with
 // any that the user has added.
 func (p *project) moduleFiles(f features) ([]output.File, error) {
@@ -54,7 +56,7 @@ func (p *project) moduleFiles(f features) ([]output.File, error) {
 		goMod = p.goMod
 		if own {
 			goSum = mergeSums(oldSum, goSum)
-			p.notes = append(p.notes, "go.mod was merged with your own requirements; run `go mod tidy`")
+			p.notes = append(p.notes, tidyNote)
 		}
 	}
 	text, err := goMod.Format()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcpgen/scaffold/output"
+	"mcpgen/templates/toolgen"
 )
 
 // Handwritten lists the Go files of a project that its plan does not account
@@ -24,7 +25,7 @@ func Handwritten(dir string) ([]string, error) {
 	}
 	files, err := p.ownFiles()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
-		return strings.HasSuffix(name, "_test.go") || name == registryFile
+		return strings.HasSuffix(name, "_test.go") || name == toolsDir+"/"+toolgen.RegistryName
 	}), err
 }
 

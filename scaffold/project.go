@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"mcpgen/plan"
 	"mcpgen/scaffold/output"
 	"mcpgen/templates/domain"
+	"mcpgen/templates/toolgen"
 )
 
 // project is a folder that holds a project, or is about to.
@@ -20,7 +22,9 @@ type project struct {
 	lock  *output.Lock
 	// exists says that an earlier run wrote the project.
 	exists bool
-	notes  []string
+	// manifest lists the tools made from functions.
+	manifest *toolgen.Manifest
+	notes    []string
 }
 
 // open reads what dir holds. The module path is used if dir has no go.mod.
@@ -30,6 +34,9 @@ func open(dir, module string) (*project, error) {
 		return nil, err
 	}
 	p := &project{dir: dir, module: module, lock: lock, exists: exists}
+	if p.manifest, err = toolgen.ReadManifest(filepath.Join(dir, toolsDir)); err != nil {
+		return nil, plan.ExitInvalid.Errorf("%w", err)
+	}
 	text, found, err := output.Read(dir, "go.mod")
 	if err != nil || !found {
 		return p, err
@@ -47,7 +54,16 @@ func open(dir, module string) (*project, error) {
 // render gives every file of a service's project but the plan. The source is
 // nil for a project that has no plan.
 func (p *project) render(service *domain.Service, source *plan.Source) ([]output.File, error) {
-	features := featuresOf(service.Needs(), slices.Contains(p.lock.Features, funcsFeature))
+	features := featuresOf(service.Needs(), len(p.manifest.Tools) > 0 || slices.Contains(p.lock.Features, funcsFeature))
+	for _, tool := range service.Tools {
+		if entry, ok := p.manifest.Find(tool.Name); ok {
+			return nil, plan.ExitInvalid.Errorf("the plan's tool %s has the name of the one made from %s; rename it in %s", tool.Name, entry.Func, plan.FileName)
+		}
+	}
+	registry, err := p.registryFiles(features)
+	if err != nil {
+		return nil, err
+	}
 	tables, err := toolFiles(p.module, service)
 	if err != nil {
 		return nil, err
@@ -68,8 +84,26 @@ func (p *project) render(service *domain.Service, source *plan.Source) ([]output
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(static, []output.File{wiring}, tables, runtime, modules), nil
+	return slices.Concat(static, []output.File{wiring}, tables, registry, runtime, modules), nil
 }
+
+// registryFiles give the list of function tools where it is missing. After
+// that, `go generate` keeps it up to date.
+func (p *project) registryFiles(f features) (files []output.File, err error) {
+	texts := map[string][]byte{}
+	if slices.Contains(f, funcsFeature) {
+		texts, err = p.manifest.Files(p.home())
+	} else {
+		texts[toolgen.RegistryName], err = fill(toolgen.RegistryName, page{Mark: toolgen.Mark, Module: p.module})
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		files = append(files, output.File{Path: toolsDir + "/" + name, Content: texts[name], Policy: output.Once, Untracked: true})
+	}
+	return files, err
+}
+
+// home is the import path of the project's tools package.
+func (p *project) home() string { return p.module + "/" + toolsDir }
 
 func (p *project) write(job output.Job) (Report, error) {
 	job.Dir, job.Lock = p.dir, p.lock

@@ -13,11 +13,7 @@ import (
 	"mcpgen/scaffold/output"
 	"mcpgen/templates"
 	"mcpgen/templates/domain"
-	"mcpgen/templates/toolgen"
 )
-
-// registryFile lists a project's function tools. Once there are any, `go generate` rewrites it.
-const registryFile = toolsDir + "/" + toolgen.RegistryName
 
 // statics are the files that come from templates/project, by template name.
 var statics = []struct {
@@ -25,7 +21,6 @@ var statics = []struct {
 	file     output.File
 }{
 	{"main.go", output.File{Path: "main.go", Policy: output.Once}},
-	{"functions_gen.go", output.File{Path: registryFile, Policy: output.Once, Untracked: true}},
 	{"server_gen_test.go", output.File{Path: "server_gen_test.go"}},
 	{"README.md", output.File{Path: "README.md", Policy: output.Starter}},
 	{"env.example", output.File{Path: ".env.example", Policy: output.Starter}},

@@ -14,6 +14,9 @@ import (
 // toolsDir holds a project's tools, both generated and handwritten.
 const toolsDir = "internal/tools"
 
+// serviceFile holds the tools of the plan.
+const serviceFile = toolsDir + "/service_gen.go"
+
 func newFile(module, name string) *jen.File {
 	file := jen.NewFile(name)
 	file.HeaderComment(generatedMark)
@@ -47,8 +50,8 @@ func toolFiles(module string, service *domain.Service) ([]output.File, error) {
 	if l.err != nil {
 		return nil, l.err
 	}
-	text, err := gotext.Render(file)
-	return []output.File{{Path: toolsDir + "/service_gen.go", Content: text}}, err
+	text, err := gotext.Render(file, module)
+	return []output.File{{Path: serviceFile, Content: text}}, err
 }
 
 // wireFile lists the adapters for the composition root.
@@ -61,6 +64,6 @@ func wireFile(module string, f features) (output.File, error) {
 	}
 	file.Comment("adapters connect the tools to their upstream. Each may use those before it.")
 	file.Var().Id("adapters").Op("=").Index().Qual(module+"/internal/domain", "Adapter").Custom(gotext.Lines, adapters...)
-	text, err := gotext.Render(file)
+	text, err := gotext.Render(file, module)
 	return output.File{Path: "wire_gen.go", Content: text}, err
 }

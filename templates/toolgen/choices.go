@@ -81,7 +81,7 @@ func (m *mapper) union(t *types.Named, methods *types.Interface) (*schema, error
 	if len(u.variants) == 0 {
 		return nil, fmt.Errorf("%s is an interface, so its JSON form is unknown", typeName(t))
 	}
-	if !m.function.entry.Unions && !m.function.pkg.program.noteOn(t.Obj()).has(unionDirective) {
+	if !m.function.Entry.Unions && !m.function.pkg.program.noteOn(t.Obj()).has(unionDirective) {
 		return nil, fmt.Errorf("%s is a sealed interface; to make it a tagged union, pass --unions or put %s in its comment", typeName(t), unionDirective)
 	}
 	u.tag = u.freeTag()

@@ -20,8 +20,10 @@ type Function struct {
 	// Signature is the function's declaration, and Result its results but an error.
 	Signature, Result string
 
-	entry Entry
-	pkg   *Package
+	// Entry is what the manifest says about the function.
+	Entry Entry
+
+	pkg *Package
 	// home is the import path of the package that gets the wrapper.
 	home   string
 	object *types.Func
@@ -62,7 +64,7 @@ func (e *UnsupportedError) Error() string {
 // Describe reads the function that an entry names. Home is the import path of
 // the package that will call it.
 func (p *Package) Describe(entry Entry, home string) (*Function, error) {
-	f := &Function{entry: entry, pkg: p, home: home}
+	f := &Function{Entry: entry, pkg: p, home: home}
 	if err := f.find(); err != nil {
 		return nil, err
 	}
@@ -83,10 +85,7 @@ func (p *Package) Describe(entry Entry, home string) (*Function, error) {
 	return f, nil
 }
 
-// Entry gives what the manifest should say about the function.
-func (f *Function) Entry() Entry { return f.entry }
-
-func (f *Function) label() string { return f.pkg.Name + "." + f.entry.Func }
+func (f *Function) label() string { return f.pkg.Name + "." + f.Entry.Func }
 
 func (f *Function) unsupported(at types.Object, format string, args ...any) error {
 	return &UnsupportedError{At: f.pkg.program.position(at), Reason: fmt.Sprintf(format, args...)}
@@ -97,19 +96,19 @@ func (f *Function) find() error {
 	if err != nil {
 		return err
 	}
-	first, method, isMethod := strings.Cut(f.entry.Func, ".")
+	first, method, isMethod := strings.Cut(f.Entry.Func, ".")
 	object := scope.Lookup(first)
 	if owner, isType := object.(*types.TypeName); isType && isMethod {
 		if _, err := f.speller(nil).spell(owner.Type()); err != nil {
 			return f.unsupported(owner, "%s cannot be a receiver: %v", first, err)
 		}
-		f.receiver, f.entry.Interface = owner, types.IsInterface(owner.Type())
+		f.receiver, f.Entry.Interface = owner, types.IsInterface(owner.Type())
 		object, _, _ = types.LookupFieldOrMethod(owner.Type(), true, owner.Pkg(), method)
 	} else if isMethod {
 		object = nil
 	}
 	if object == nil {
-		return &UnsupportedError{Reason: fmt.Sprintf("%s has no function %s%s", f.pkg.ImportPath, f.entry.Func, nearest(scope, first))}
+		return &UnsupportedError{Reason: fmt.Sprintf("%s has no function %s%s", f.pkg.ImportPath, f.Entry.Func, nearest(scope, first))}
 	}
 	function, ok := object.(*types.Func)
 	switch {

@@ -32,11 +32,10 @@ type Package struct {
 	Module                        *Module
 	Error                         *struct{ Err string }
 
-	// Overlay holds source files that are not on disk yet, or replace ones that are, by name.
-	Overlay map[string][]byte `json:"-"`
-
 	program *Program
 	types   *types.Package
+	// text is the source of a package whose one file is not on disk.
+	text []byte
 }
 
 // Module is the module that a package belongs to. The standard library has none.
@@ -85,6 +84,18 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Program, error)
 	return p, nil
 }
 
+// LoadText reads a file that is not on disk yet as the whole of the tools
+// package in dir. The file may import only context.
+func LoadText(ctx context.Context, dir, importPath, name string, text []byte) (*Package, error) {
+	program, err := Load(ctx, dir, "context")
+	if err != nil {
+		return nil, err
+	}
+	pkg := &Package{ImportPath: importPath, Name: "tools", Dir: dir, GoFiles: []string{name}, program: program, text: text}
+	program.packages[importPath] = pkg
+	return pkg, nil
+}
+
 // Go runs the go command in dir, and gives its output. A failure is one line.
 func Go(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "go", args...)
@@ -121,11 +132,6 @@ func (p *Package) Scope() (*types.Scope, error) {
 		return p.types.Scope(), nil
 	}
 	names := slices.Concat(p.GoFiles, p.CgoFiles)
-	for name := range p.Overlay {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
 	if len(names) == 0 {
 		return nil, cmp.Or(p.Problem(), fmt.Errorf("%s has no Go files", p.ImportPath))
 	}
@@ -149,8 +155,8 @@ func (p *Package) Import(path string) (*types.Package, error) {
 
 func (p *Package) parse(files *token.FileSet, name string, mode parser.Mode) (*ast.File, error) {
 	path := filepath.Join(p.Dir, name)
-	if text, ok := p.Overlay[name]; ok {
-		return parser.ParseFile(files, path, text, mode|parser.SkipObjectResolution)
+	if p.text != nil {
+		return parser.ParseFile(files, path, p.text, mode|parser.SkipObjectResolution)
 	}
 	return parser.ParseFile(files, path, nil, mode|parser.SkipObjectResolution)
 }

@@ -52,17 +52,22 @@ var (
 // ReadManifest reads the manifest of the tools package in dir. Without one, it is empty.
 func ReadManifest(dir string) (*Manifest, error) {
 	path := filepath.Join(dir, ManifestName)
-	m := &Manifest{}
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return m, nil
+		return &Manifest{}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
+	return ParseManifest(text, path)
+}
+
+// ParseManifest reads a manifest's text. The path is for errors.
+func ParseManifest(text []byte, path string) (*Manifest, error) {
+	m := &Manifest{}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(m)
+	err := decoder.Decode(m)
 	if m.Format > manifestFormat {
 		return nil, fmt.Errorf("%s has format %d, which is newer than this release reads; upgrade mcp-scaffold", path, m.Format)
 	}
@@ -94,9 +99,21 @@ func (m *Manifest) Check() error {
 	return nil
 }
 
+// Find gives the entry of a tool.
+func (m *Manifest) Find(name string) (Entry, bool) {
+	if i := m.index(name); i >= 0 {
+		return m.Tools[i], true
+	}
+	return Entry{}, false
+}
+
+func (m *Manifest) index(name string) int {
+	return slices.IndexFunc(m.Tools, func(e Entry) bool { return e.Name == name })
+}
+
 // Put adds an entry, or replaces the one of the same name.
 func (m *Manifest) Put(entry Entry) {
-	if i := slices.IndexFunc(m.Tools, func(e Entry) bool { return e.Name == entry.Name }); i >= 0 {
+	if i := m.index(entry.Name); i >= 0 {
 		m.Tools[i] = entry
 	} else {
 		m.Tools = append(m.Tools, entry)

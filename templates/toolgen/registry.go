@@ -22,7 +22,7 @@ func (m *Manifest) Files(home string) (map[string][]byte, error) {
 	s.Func().Id("TestSchemasMatchTheirFunctions").Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
 		jen.If(jen.Err().Op(":=").Add(s.runtime("toolgen", "Check")).Call(jen.Id("t").Dot("Context").Call(), jen.Lit(".")), jen.Err().Op("!=").Nil()).
 			Block(jen.Id("t").Dot("Fatal").Call(jen.Err())))
-	test, err := gotext.Render(s.File)
+	test, err := gotext.Render(s.File, s.home)
 	return map[string][]byte{RegistryName: registry, "functions_gen_test.go": test}, err
 }
 
@@ -51,5 +51,5 @@ func (m *Manifest) registry(home string) ([]byte, error) {
 	s.Comment("functions lists the tools made from Go functions.")
 	s.Func().Id("functions").Params(param).Index().Add(s.runtime("domain", "Tool")).Block(
 		jen.Return(jen.Index().Add(s.runtime("domain", "Tool")).Custom(gotext.Lines, tools...)))
-	return gotext.Render(s.File)
+	return gotext.Render(s.File, s.home)
 }

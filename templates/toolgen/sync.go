@@ -94,7 +94,7 @@ func generate(ctx context.Context, dir string) (map[string][]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w (fix it, or change the entry for %s in %s)", err, entry.Name, ManifestName)
 		}
-		manifest.Tools[i] = function.Entry()
+		manifest.Tools[i] = function.Entry
 		own, err := function.Files()
 		if err != nil {
 			return nil, err

@@ -49,7 +49,7 @@ func (f *Function) Files() (map[string][]byte, error) {
 		return nil, err
 	}
 	test, err := f.test()
-	return map[string][]byte{f.entry.Name + wrapperSuffix: wrapper, f.entry.Name + testSuffix: test}, err
+	return map[string][]byte{f.Entry.Name + wrapperSuffix: wrapper, f.Entry.Name + testSuffix: test}, err
 }
 
 func (f *Function) wrapper() ([]byte, error) {
@@ -67,9 +67,9 @@ func (f *Function) wrapper() ([]byte, error) {
 	if f.receiver == nil {
 		callee = s.qualify(f.pkg.ImportPath, f.pkg.Name, f.object.Name())
 	} else {
-		params = append(params, jen.Id("receiver").Add(s.receiverType(f.entry, f.pkg.Name)))
+		params = append(params, jen.Id("receiver").Add(s.receiverType(f.Entry, f.pkg.Name)))
 		body = append(body, jen.If(jen.Id("receiver").Op("==").Nil()).Block(
-			jen.Return(jen.Nil(), s.runtime("bind", "NoReceiver").Call(jen.Lit(f.entry.Receiver)))))
+			jen.Return(jen.Nil(), s.runtime("bind", "NoReceiver").Call(jen.Lit(f.Entry.Receiver)))))
 	}
 	call := jen.Func().Params(ctx.Qual("context", "Context"), input.Add(in)).Params(jen.Any(), jen.Error()).
 		Block(append(body, f.returning(s, callee.Call(args...))...)...)
@@ -88,13 +88,13 @@ func (f *Function) wrapper() ([]byte, error) {
 		jen.Id("Example:").Add(gotext.JSON(string(f.Tool.Example))),
 		jen.Id("Func:").Add(s.runtime("bind", "Func").Call(append([]jen.Code{call}, codecs...)...)),
 	}
-	s.Commentf("%s offers %s as a tool.", f.entry.Constructor(), f.label())
+	s.Commentf("%s offers %s as a tool.", f.Entry.Constructor(), f.label())
 	if f.pkg.ImportPath != f.home && strings.Contains("\n\n"+f.Tool.Description, "\n\nDeprecated: ") {
 		s.Comment("//\n//nolint:staticcheck // it is deprecated, and was asked for by name")
 	}
-	s.Func().Id(f.entry.Constructor()).Params(params...).Add(s.runtime("domain", "Tool")).Block(
+	s.Func().Id(f.Entry.Constructor()).Params(params...).Add(s.runtime("domain", "Tool")).Block(
 		append(declarations, jen.Return(s.runtime("domain", "Tool").Custom(gotext.Lines, fields...)))...)
-	return gotext.Render(s.File)
+	return gotext.Render(s.File, s.home)
 }
 
 func (s source) receiverType(e Entry, packageName string) *jen.Statement {
@@ -206,9 +206,9 @@ func (f *Function) test() ([]byte, error) {
 	if f.receiver != nil {
 		receiver = append(receiver, jen.Nil())
 	}
-	name := "Test" + Exported(f.entry.Name) + "ToolIsServed"
+	name := "Test" + Exported(f.Entry.Name) + "ToolIsServed"
 	s.Commentf("%s does not run %s: a recorder takes its place.", name, f.label())
 	s.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
-		s.runtime("adapter/mcp/mcptest", "CheckTool").Call(jen.Id("t"), jen.Id(f.entry.Constructor()).Call(receiver...)))
-	return gotext.Render(s.File)
+		s.runtime("adapter/mcp/mcptest", "CheckTool").Call(jen.Id("t"), jen.Id(f.Entry.Constructor()).Call(receiver...)))
+	return gotext.Render(s.File, s.home)
 }

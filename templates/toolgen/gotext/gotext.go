@@ -4,6 +4,8 @@ package gotext
 
 import (
 	"bytes"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -80,9 +82,32 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// Render gives a file's formatted source.
-func Render(file *jen.File) ([]byte, error) {
+var importBlock = regexp.MustCompile(`(?s)\nimport \(\n(.*?\n)\)\n`)
+
+// Render gives a file's formatted source, with the standard library's imports
+// in a group of their own. Home is any import path within the file's module.
+func Render(file *jen.File, home string) ([]byte, error) {
 	var out bytes.Buffer
-	err := file.Render(&out)
-	return out.Bytes(), err
+	if err := file.Render(&out); err != nil {
+		return nil, err
+	}
+	text := out.Bytes()
+	block := importBlock.FindSubmatchIndex(text)
+	if block == nil {
+		return text, nil
+	}
+	own, _, _ := strings.Cut(home, "/")
+	var standard, others []byte
+	for line := range strings.Lines(string(text[block[2]:block[3]])) {
+		_, path, _ := strings.Cut(line, `"`)
+		if first, _, _ := strings.Cut(path, "/"); first == own || strings.Contains(first, ".") {
+			others = append(others, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if standard != nil && others != nil {
+		standard = append(standard, '\n')
+	}
+	return slices.Concat(text[:block[2]], standard, others, text[block[3]:]), nil
 }

@@ -32,7 +32,7 @@ const (
 func (a Answer) Elicit(context.Context, sdk.ElicitationRequest) (*sdk.ElicitationResult, error) {
 	response := sdk.ElicitationResponse{Action: sdk.ElicitationResponseActionDecline}
 	if a == Accept {
-		response = sdk.ElicitationResponse{Action: sdk.ElicitationResponseActionAccept, Content: map[string]bool{"approve": true}}
+		response.Action = sdk.ElicitationResponseActionAccept
 	}
 	return &sdk.ElicitationResult{ElicitationResponse: response}, nil
 }
