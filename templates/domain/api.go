@@ -24,6 +24,8 @@ type API struct {
 	// Idempotency is the header whose key makes a repeated write harmless.
 	Idempotency string  `json:"idempotency,omitempty"`
 	Paging      *Paging `json:"paging,omitempty"`
+	// Seen is set for an API that was learned from a site's own traffic.
+	Seen *Seen `json:"seen,omitempty"`
 }
 
 // Param places one argument in a request.

@@ -55,6 +55,8 @@ type Step struct {
 	Value string `json:"value,omitempty"`
 	// Posts are the paths to which this step sends a POST that only reads.
 	Posts []string `json:"posts,omitempty"`
+	// Writes marks the step that sends a tool's write. It fails if none is sent.
+	Writes bool `json:"writes,omitempty"`
 }
 
 // Gesture is what a step does.
@@ -70,11 +72,14 @@ const (
 	// Press sends one key, such as Enter, to the element or else to the focus.
 	Press Gesture = "press"
 	// Scroll goes through a list that grows or recycles its rows, clicking the
-	// step's element, if it has one, whenever the end is reached.
+	// step's element, if it has one, whenever the end is reached. Its Value, if
+	// any, is the most screens to go through.
 	Scroll Gesture = "scroll"
 	// SignIn fills in and sends the page's sign-in form, from the arguments
 	// "username" and "password".
 	SignIn Gesture = "sign_in"
+	// Follow does the list of steps that the caller gave as the step's Arg.
+	Follow Gesture = "follow"
 )
 
 // Snapshot is a page at one moment.

@@ -37,7 +37,16 @@ func (e Exchange) Reads() bool {
 	return false
 }
 
+// Renews reports whether the request is a POST that keeps a login alive.
+func (e Exchange) Renews() bool {
+	target, err := url.Parse(e.URL)
+	return err == nil && e.Method == http.MethodPost && (renewalPath.MatchString(target.Path) || renewalGrant.MatchString(e.Body))
+}
+
 var (
+	renewalPath  = regexp.MustCompile(`(?i)(auth|token|session|jwt)s?[/_-](refresh|renew|rotate)/?$|refresh[_-]?token/?$`)
+	renewalGrant = regexp.MustCompile(`grant_type\W{1,4}(refresh_token|authorization_code)`)
+
 	graphQLText     = regexp.MustCompile(`(?s)""".*?"""|"(?:[^"\\]|\\.)*"|#[^\n\r]*`)
 	graphQLQuery    = regexp.MustCompile(`(?s)^[\s,]*(query\b|fragment\b|\{\s*[A-Za-z_.]).*\}\s*$`)
 	graphQLMutation = regexp.MustCompile(`(^|\})[\s,]*mutation\b[^{]*\{`)

@@ -15,6 +15,8 @@ type Site struct {
 	// Styles are the CSS selectors that hide elements, weakest first. One that
 	// starts with "!" shows them again.
 	Styles []string `json:"styles,omitempty"`
+	// Carried are the tokens that the site's scripts send to its API.
+	Carried []Carried `json:"carried,omitempty"`
 }
 
 // Web says how a call's arguments lead to a page, and what to take from it. With

@@ -19,8 +19,11 @@ type Control struct {
 	// Type is an input's type.
 	Type string
 	// Href is the address of a link.
-	Href     string
-	Choices  []string
+	Href string
+	// Choices are a select's texts, and Values what it sends for each.
+	Choices, Values []string
+	// Checked is set for a box that is ticked.
+	Checked  bool
 	Required bool
 	Disabled bool
 	// Opens is set where the control says that it shows a menu, panel or dialog.
@@ -31,6 +34,10 @@ type Control struct {
 	// Item is the item's place in it, and Cells are the item's texts.
 	List, Item int
 	Cells      []string
+	// Rows counts the list's other items that have a control like this one in the
+	// same place. Own is set if none of them has the same name.
+	Rows int
+	Own  bool
 }
 
 func (c *Control) String() string {

@@ -61,7 +61,8 @@ func (p *Page) admit(paused *proto.FetchRequestPaused, request domain.Exchange) 
 	if asset {
 		return true
 	}
-	request.Blocked = !p.allows(request)
+	leaves := p.confined && request.Document && paused.FrameID == proto.PageFrameID(p.tab.target) && !sameOrigin(request.URL, p.visit.URL)
+	request.Blocked = leaves || !p.allows(request)
 	p.record(paused.NetworkID, request)
 	return !request.Blocked
 }
@@ -72,6 +73,8 @@ func (p *Page) allows(request domain.Exchange) bool {
 		return true
 	case p.confirmed:
 		return false // what follows "Are you sure?" acts, whatever its method
+	case !p.stepped && request.Renews():
+		return true
 	case p.visit.Allow != nil:
 		return p.visit.Allow(request)
 	case request.Reads():

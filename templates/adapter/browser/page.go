@@ -45,6 +45,10 @@ type Page struct {
 	mu sync.Mutex
 	// write is set once the steps of a visit that may write have begun.
 	write bool
+	// confined keeps the page on the origin that it was opened at.
+	confined bool
+	// stepped is set from the first gesture on.
+	stepped bool
 	// confirmed is set once the current step has answered a question.
 	confirmed bool
 	posts     []string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,8 +40,12 @@ func (p *Page) Do(ctx context.Context, step domain.Step, args domain.Args) error
 	p.posts = append(p.posts, step.Posts...)
 	p.mu.Unlock()
 
+	earlier := len(p.Traffic())
 	err := p.do(ctx, step, value, args)
-	if known, ok := errors.AsType[*domain.Error](failure(err)); ok && known.Retryable && p.visit.Write {
+	if err == nil && p.visit.Write && step.Do != domain.SignIn && step.Do != domain.Follow {
+		err = p.checkWrites(ctx, step, p.Traffic()[earlier:])
+	}
+	if known, ok := errors.AsType[*domain.Error](failure(err)); ok && known.Retryable && p.visit.Write && step.Do != domain.SignIn {
 		return domain.Errorf(known.Code, "%s; the write may have happened, so check before calling again", known.Message)
 	}
 	return failure(err)
@@ -50,6 +55,8 @@ func (p *Page) do(ctx context.Context, step domain.Step, value string, args doma
 	switch {
 	case step.Do == domain.SignIn:
 		return p.signIn(ctx, args)
+	case step.Do == domain.Follow:
+		return p.follow(ctx, args[step.Arg])
 	case step.Do == domain.Scroll:
 		return p.scroll(ctx, step)
 	case step.Do == domain.Press && !describes(step):
@@ -98,6 +105,7 @@ type aim struct {
 func (p *Page) use(ctx context.Context, control *Control, gesture domain.Gesture, value string) error {
 	p.mu.Lock()
 	clear(p.asks)
+	p.stepped = true
 	p.mu.Unlock()
 	before := p.activity()
 	request := struct {
@@ -167,7 +175,8 @@ func (p *Page) input(ctx context.Context, aimed aim, gesture domain.Gesture, val
 
 // scroll goes down the page's main list until it stops yielding rows.
 func (p *Page) scroll(ctx context.Context, step domain.Step) error {
-	for range maxScreens {
+	screens, _ := strconv.Atoi(step.Value)
+	for range cmp.Or(screens, maxScreens) {
 		more, err := call[bool](ctx, p, "scroll", 0)
 		if err == nil && more {
 			err = p.settle(ctx)
@@ -194,6 +203,8 @@ func (p *Page) scroll(ctx context.Context, step domain.Step) error {
 	return nil
 }
 
+const refreshHint = "; if the site has changed, run `mcpgen refresh`"
+
 func changed(format string, args ...any) error {
-	return domain.Errorf(domain.SiteChanged, "%s; if the site has changed, run `mcpgen refresh`", fmt.Sprintf(format, args...))
+	return domain.Errorf(domain.SiteChanged, "%s%s", fmt.Sprintf(format, args...), refreshHint)
 }

@@ -92,7 +92,8 @@ func (t *tab) create(ctx context.Context, name string) error {
 	if err := t.join(root, name); err != nil {
 		return err
 	}
-	made, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.tenant.context}.Call(root)
+	// Only the front tab of a window is drawn, and animations in the others stall.
+	made, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.tenant.context, NewWindow: true}.Call(root)
 	if err != nil {
 		return err
 	}
@@ -112,6 +113,7 @@ func (t *tab) create(ctx context.Context, name string) error {
 		proto.NetworkSetUserAgentOverride{UserAgent: t.in.userAgent},
 		// Without focus, a click in a tab that is not in front never returns.
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
+		proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: socketGuard + pageScript},
 	}
 	if !t.in.settings.ShowBrowser {

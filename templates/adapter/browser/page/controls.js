@@ -79,7 +79,8 @@ function labelOf(element) {
 function captionOf(field) {
   for (let box = parentOf(field), depth = 0; box && depth < 3; box = parentOf(box), depth++) {
     if (box.querySelectorAll("input:not([type=hidden]), textarea, select").length > 1) break;
-    const [text] = textsOf(box);
+    const buttons = [...box.querySelectorAll("button, a")].flatMap((button) => textsOf(button));
+    const text = textsOf(box).find((run) => !buttons.includes(run));
     if (text) return text.length <= 40 ? text.replace(/\s*[:*]+$/, "") : "";
   }
   return "";
@@ -138,6 +139,8 @@ function describe(element, cells = new Map()) {
     type: element.matches("input, button") ? element.type : "",
     href: typeof element.href === "string" && !/^(#?$|javascript:)/.test(element.getAttribute("href") ?? "") ? element.href : "",
     choices: element.localName === "select" ? [...element.options].map((option) => tidy(option.text)) : undefined,
+    values: element.localName === "select" ? [...element.options].map((option) => option.value) : undefined,
+    checked: element.checked === true || element.ariaChecked === "true",
     required: element.required || element.ariaRequired === "true",
     disabled: element.matches(":disabled, [aria-disabled=true], .disabled"),
     opens: element.matches("summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false], [data-bs-toggle], [data-toggle]"),
@@ -168,5 +171,13 @@ api.controls = () => {
   const all = controlsIn(document.body ?? document.documentElement);
   // A dialog's menus are often attached to the end of the page.
   const inFront = /** @param {Element} e */ (e) => !modal || around(e, "dialog, [aria-modal=true], [role=listbox], [role=menu]");
-  return all.filter(inFront).slice(0, 3000).map((element) => describe(element, cells));
+  const described = all.filter(inFront).slice(0, 3000).map((element) => describe(element, cells));
+  // Records repeat the same controls, while the items of a toolbar or menu differ.
+  const counts = new Map();
+  const count = /** @param {string} key @returns {string} */ (key) => (counts.set(key, (counts.get(key) ?? 0) + 1), key);
+  const keys = described.map((c) => {
+    const place = counts.get(count(`${c.list} item ${c.item} ${c.role}`));
+    return [count(`${c.list} ${place} ${c.role} ${c.icon} ${c.opens}`), count(`${c.list} named ${c.name}`)];
+  });
+  return described.map((c, i) => (c.list ? { ...c, rows: counts.get(keys[i][0]) - 1, own: counts.get(keys[i][1]) === 1 } : c));
 };

@@ -3,6 +3,7 @@
 // greetings and heartbeats get through.
 (() => {
   const open = Symbol.for("mcp.write");
+  const sent = Symbol.for("mcp.sent");
   const greeting = /^(\d{1,2}|[23]probe|40\{.*\}|ping|pong|\{"protocol":"json","version":\d\}\x1e)$/s;
 
   /** @param {unknown} data @returns {boolean} */
@@ -21,7 +22,9 @@
     const send = channel.prototype.send;
     /** @param {unknown} data */
     channel.prototype.send = function (data) {
-      if (globalThis[open] || harmless(data)) send.call(this, data);
+      if (harmless(data)) return send.call(this, data);
+      globalThis[sent] = (globalThis[sent] ?? 0) + 1;
+      if (globalThis[open]) send.call(this, data);
     };
   }
   // Pages fall back to what is guarded when these are missing.

@@ -66,6 +66,7 @@ function beginGesture() {
   observer.takeRecords();
   fired.clear();
   [churnBefore, churn] = [churn, new WeakMap()];
+  globalThis[Symbol.for("mcp.sent")] = 0;
   gesture = { url: location.href, changed: false };
 }
 
@@ -110,4 +111,7 @@ function apiOf(frame) {
 }
 
 /** @returns {boolean} Whether the last gesture changed anything. A new document has seen none. */
-api.moved = () => !gesture || gesture.changed || gesture.url !== location.href;
+api.moved = () => !gesture || gesture.changed || gesture.url !== location.href || api.sent();
+
+/** @returns {boolean} Whether the last gesture sent, or tried to send, a message on a socket. */
+api.sent = () => globalThis[Symbol.for("mcp.sent")] > 0;

@@ -1,0 +1,230 @@
+package traffic
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/apimode/openapi/tree"
+)
+
+// list is an array in a reply.
+type list struct {
+	root  string
+	items []tree.Node
+}
+
+// identity says that a value picks out one item of a list.
+type identity struct {
+	call *call
+	list list
+	item *tree.Node
+	// key is the item's field that holds the value, and is empty in a list of texts.
+	key string
+}
+
+// record is an object that the page had read, and how to read it again.
+type record struct {
+	call *call
+	root string
+	node *tree.Node
+	// by is set where the record is an item of a list.
+	by *argument
+}
+
+// identifying matches the names of fields by which records are addressed.
+var (
+	identifying = regexp.MustCompile(`(?i)^_?(id|uid|uuid|guid|pk|key|slug|number|code|sku|path|name|username|login|handle)$|(_id|Id|ID|_uid|Uid)$`)
+	idParam     = regexp.MustCompile(`(?i:^_?(id|uid|uuid|pk)s?$|_u?ids?$)|(Id|ID|Uid|UID)s?$`)
+)
+
+// listsIn finds the arrays that are reached through objects alone.
+func listsIn(node *tree.Node, root string, found []list) []list {
+	if node.Is(tree.Array) {
+		return append(found, list{root, node.Children})
+	}
+	if strings.Count(root, ".") < 3 {
+		for i, member := range node.Members() {
+			if fieldName.MatchString(member.Key) && !opaque(member.Key) {
+				found = listsIn(&node.Children[i], join(root, member.Key), found)
+			}
+		}
+	}
+	return found
+}
+
+// inner gives the record in a list item, which a GraphQL connection wraps.
+func inner(item *tree.Node) *tree.Node { return cmp.Or(item.Get("node"), item) }
+
+// index notes every value that identifies an item of a list.
+func (l *learner) index() {
+	l.known = map[string][]identity{}
+	for _, c := range l.calls {
+		for _, found := range c.lists {
+			counts := map[[2]string]int{}
+			each := func(visit func(item *tree.Node, key, value string)) {
+				for i := range found.items {
+					item := inner(&found.items[i])
+					if item.Is(tree.String) {
+						visit(item, "", item.Text)
+					}
+					for _, member := range item.Members() {
+						if member.Text != "" && member.Kind != tree.Bool && identifying.MatchString(member.Key) {
+							visit(item, member.Key, member.Text)
+						}
+					}
+				}
+			}
+			each(func(_ *tree.Node, key, value string) { counts[[2]string{key, value}]++ })
+			each(func(item *tree.Node, key, value string) {
+				if counts[[2]string{key, value}] == 1 && len(l.known[value]) < maxIdentities {
+					l.known[value] = append(l.known[value], identity{c, found, item, key})
+				}
+			})
+		}
+	}
+}
+
+// maxIdentities keeps the work linear where one value is in every reply.
+const maxIdentities = 64
+
+// thing says in one singular word what a list holds.
+func (id identity) thing() string {
+	if word := subject(strings.Split(id.list.root, ".")); word != "" && id.call.operation == "" {
+		return singular(word)
+	}
+	return singular(cmp.Or(snake(id.call.operation), subject(id.call.segments), "item"))
+}
+
+// identify finds the item that a value in a request stands for. hint is the word
+// before it in the path, or its parameter's name.
+func (l *learner) identify(c *call, value, hint string) *identity {
+	var best *identity
+	top := 0
+	for i, id := range l.known[value] {
+		if requestKey(id.call.Exchange) == requestKey(c.Exchange) {
+			continue
+		}
+		points := 0
+		if strings.HasPrefix(singular(snake(hint)), id.thing()) {
+			points += 4
+		}
+		if opened(c.scene, id.item) {
+			points += 4
+		}
+		if opaque(value) && !digits.MatchString(value) {
+			points += 4
+		}
+		if points > 0 && idParam.MatchString(id.key) && len(id.key) <= 4 {
+			points++ // an item's own id, and not a reference to another record
+		}
+		if points > top {
+			best, top = &l.known[value][i], points
+		}
+	}
+	return best
+}
+
+// opened reports whether an item is the one that was clicked on the way to a scene.
+func opened(scene *Scene, item *tree.Node) bool {
+	reads := func(text string) bool {
+		return text != "" && slices.ContainsFunc(scene.Record, func(cell string) bool { return fold(cell) == fold(text) })
+	}
+	return reads(item.Text) || slices.ContainsFunc(item.Members(), func(member tree.Node) bool {
+		return member.Kind == tree.String && reads(member.Text)
+	})
+}
+
+// recordArgument makes the argument that takes an identifier.
+func recordArgument(id *identity, hint, value string) *argument {
+	arg := &argument{name: singular(cmp.Or(snake(hint), "item")), value: value, identifies: true, required: true}
+	if id == nil {
+		if !idParam.MatchString(hint) {
+			arg.name += "_id"
+		}
+		return arg
+	}
+	arg.from, arg.name = id, id.thing()
+	if key := snake(id.key); strings.HasPrefix(key, arg.name) || strings.Contains(key, "_") {
+		arg.name = key
+	} else if key != "" {
+		arg.name += "_" + key
+	}
+	return arg
+}
+
+// templatePath turns the segments that were typed, or that identify a record, into parameters.
+func (l *learner) templatePath(c *call) {
+	var parts []string
+	for i := 0; i < len(c.segments); i++ {
+		segment, hint := c.segments[i], subject(parts)
+		var arg *argument
+		suffix := ""
+		if stem, ok := strings.CutSuffix(segment, ".json"); ok {
+			segment, suffix = stem, ".json"
+		}
+		rest := strings.Join(c.segments[i:], "/")
+		if input := typedAs(c.scene, segment); input != nil {
+			arg = inputArgument(input, "")
+			arg.required = true
+		} else if id := l.identify(c, rest, hint); id != nil && hint != "" && id.key == "path" {
+			arg, suffix, i = recordArgument(id, hint, rest), "", len(c.segments)
+			arg.slashes = true
+		} else if id := l.identify(c, segment, hint); opaque(segment) && (i > 0 && hint != "" || len(segment) > 2) || id != nil && hint != "" {
+			arg = recordArgument(id, hint, segment)
+		}
+		if arg == nil {
+			parts = append(parts, c.segments[i])
+			continue
+		}
+		for slices.ContainsFunc(c.pathArgs, func(other *argument) bool { return other.name == arg.name }) {
+			arg.name = "sub_" + arg.name
+		}
+		c.pathArgs = append(c.pathArgs, arg)
+		parts = append(parts, "{"+arg.name+"}"+suffix)
+	}
+	c.path = "/" + strings.Join(parts, "/")
+}
+
+// currentOf finds the record that a write is about: one that the page read by
+// the same identifier, or else the list item that the identifier came from.
+func (l *learner) currentOf(c *call, ids []*argument) *record {
+	if len(ids) == 0 {
+		if e := l.fetched[c.path]; e != nil && c.Method != "POST" && e.first().reply.Is(tree.Object) {
+			return recordIn(e.first()) // a single object, such as settings
+		}
+		return nil
+	}
+	last := ids[len(ids)-1]
+	var found *record
+	for _, read := range l.byIdentifier[last.name+"="+last.value] {
+		if found == nil || len(read.path) < len(found.call.path) {
+			found = recordIn(read)
+		}
+	}
+	if from := last.from; found == nil && from != nil && from.key != "" && from.call.Method == "GET" && len(from.call.pathArgs) < len(ids) {
+		found = &record{call: from.call, root: from.list.root, node: from.item, by: last}
+	}
+	return found
+}
+
+// recordIn unwraps a reply such as {"status": "ok", "data": {...}}.
+func recordIn(c *call) *record {
+	found := &record{call: c, node: c.reply}
+	for range 3 {
+		var inside []*tree.Node
+		for i, member := range found.node.Members() {
+			if !envelopeField.MatchString(member.Key) {
+				inside = append(inside, &found.node.Children[i])
+			}
+		}
+		if len(inside) != 1 || inside[0].Kind != tree.Object || !fieldName.MatchString(inside[0].Key) {
+			break
+		}
+		found.root, found.node = join(found.root, inside[0].Key), inside[0]
+	}
+	return found
+}
+
+var envelopeField = regexp.MustCompile(`(?i)^(status|success|ok|code|message|msg|errors?|warnings|jsonrpc|id|extensions|links)$`)

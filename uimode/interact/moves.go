@@ -1,0 +1,281 @@
+package interact
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/browser"
+	"mcpgen/templates/domain"
+)
+
+// moveKind is what a move is meant to do. Earlier kinds are tried first.
+type moveKind int
+
+const (
+	search moveKind = iota // type in a search box, and press Enter
+	turn                   // click a pager
+	submit                 // fill in a form, and click its button
+	enter                  // type in a lone field, and press Enter
+	choose                 // change a select or a checkbox
+	click
+	scroll
+)
+
+// fill is a value for a field.
+type fill struct {
+	control browser.Control
+	value   string
+}
+
+func (f fill) gesture() domain.Gesture {
+	if f.control.Choices != nil {
+		return domain.Choose
+	}
+	return domain.Fill
+}
+
+// acts reports whether a move's own words say that it changes something.
+func (m *move) acts() bool {
+	switch name := label(m.control); m.kind {
+	case click:
+		return (commands(name) || starts.MatchString(name)) && !opener.MatchString(name) && !isRecordLink(m.control) || generic.MatchString(name)
+	case submit:
+		return commands(name)
+	}
+	return false
+}
+
+// moveRules each propose moves for some of a page's controls. A control that one
+// has taken is not offered to the next.
+var moveRules = []func(page *view) []move{searchBoxes, pagers, forms, loneFields, choices, buttons, longLists}
+
+// view is a page's controls, while moves are being chosen.
+type view struct {
+	all []browser.Control
+	// loaded is set if the page has just fetched data, which may be part of a longer list.
+	loaded bool
+	// free are the controls that are new and that no rule has taken.
+	free []browser.Control
+}
+
+func (v *view) take(wanted func(browser.Control) bool) []browser.Control {
+	var taken []browser.Control
+	v.free = slices.DeleteFunc(v.free, func(c browser.Control) bool {
+		if wanted(c) {
+			taken = append(taken, c)
+		}
+		return wanted(c)
+	})
+	return taken
+}
+
+func each(controls []browser.Control, kind moveKind, value func(browser.Control) string) []move {
+	moves := make([]move, len(controls))
+	for i, c := range controls {
+		if moves[i] = (move{kind: kind, control: c}); value != nil {
+			moves[i].fills = []fill{{c, value(c)}}
+		}
+	}
+	return moves
+}
+
+func searchBoxes(v *view) []move {
+	return each(v.take(isSearchBox), search, func(browser.Control) string { return wordFrom(v.all) })
+}
+
+func pagers(v *view) []move { return each(v.take(isPager), turn, nil) }
+
+// forms fills in the fields that belong with a button that sends them.
+func forms(v *view) []move {
+	var moves []move
+	for _, button := range v.take(func(c browser.Control) bool {
+		return c.Role == "button" && (c.Form != 0 && c.Type == "submit" && !backsOut.MatchString(label(c)) || sender.MatchString(label(c))) &&
+			slices.ContainsFunc(v.all, func(field browser.Control) bool { return belongs(field, c) })
+	}) {
+		m := move{kind: submit, control: button}
+		for _, field := range v.all {
+			if belongs(field, button) && len(m.fills) < 20 {
+				m.fills = append(m.fills, fill{field, marker(field, len(m.fills))})
+			}
+		}
+		moves = append(moves, m)
+	}
+	for _, m := range moves {
+		v.take(func(c browser.Control) bool { return belongs(c, m.control) })
+	}
+	return moves
+}
+
+func belongs(field, button browser.Control) bool {
+	return field.Form == button.Form && !field.Disabled && !isSearchBox(field) && field.Type != "password" &&
+		(isText(field) || len(field.Choices) > 1 || isBox(field) && field.Role != "radio") && (field.Form != 0 || !framing(field) && (isText(field) || !isRecord(field)))
+}
+
+func loneFields(v *view) []move {
+	return each(v.take(isText), enter, func(c browser.Control) string { return marker(c, 0) })
+}
+
+func choices(v *view) []move {
+	// Those in a dialog with no button, and page sizes, are display preferences. The browser would remember them.
+	fields := slices.DeleteFunc(v.take(func(c browser.Control) bool { return len(c.Choices) > 1 || isBox(c) }), func(c browser.Control) bool {
+		return c.Area == "dialog" || c.Choices != nil && !slices.ContainsFunc(c.Values, func(value string) bool { return withoutDigits(value) != "" }) && pageSize.MatchString(label(c)+c.Key+c.Choices[0])
+	})
+	return each(fields, choose, func(c browser.Control) string { return marker(c, 0) })
+}
+
+func buttons(v *view) []move {
+	return each(v.take(func(c browser.Control) bool {
+		return c.Choices == nil && c.Type != "password" && !backsOut.MatchString(label(c))
+	}), click, nil)
+}
+
+func longLists(v *view) []move {
+	if !v.loaded || slices.ContainsFunc(v.all, isPager) || !slices.ContainsFunc(v.all, func(c browser.Control) bool { return isRecord(c) && c.Item >= 9 }) {
+		return nil
+	}
+	return []move{{kind: scroll}}
+}
+
+// marker gives a value that can be told from every other in a request.
+func marker(field browser.Control, n int) string {
+	switch {
+	case len(field.Choices) > 1:
+		return field.Choices[len(field.Choices)-1]
+	case isBox(field):
+		return fmt.Sprint(!field.Checked)
+	case field.Role == "spinbutton":
+		return fmt.Sprint(37 + 2*n)
+	}
+	word := fmt.Sprintf("probe%cx", 'a'+n)
+	return cmp.Or(map[string]string{
+		"email": word + "@example.com", "url": "https://example.com/" + word, "tel": fmt.Sprint("55501", 10+n),
+		"date": fmt.Sprint("2031-03-", 10+n), "time": fmt.Sprint("11:", 10+n), "datetime-local": fmt.Sprintf("2031-03-%dT11:15", 10+n),
+	}[field.Type], word)
+}
+
+var plainWord = regexp.MustCompile(`\pL{4,}`)
+
+// wordFrom picks the word that fewest list items have, so that a search for it
+// finds something and leaves something out.
+func wordFrom(controls []browser.Control) string {
+	counts, seen := map[string]int{}, map[[2]int]bool{}
+	var words []string
+	for _, c := range controls {
+		if item := [2]int{c.List, c.Item}; isRecord(c) && !seen[item] {
+			seen[item] = true
+			for _, word := range plainWord.FindAllString(strings.Join(c.Cells, " "), 8) {
+				// Later items are more surely of a list of records, and not of a toolbar.
+				if counts[word]++; !plan.Acts(word) && (c.Href != "" || len(c.Cells) > 2) {
+					words = append(words, word)
+				}
+			}
+		}
+	}
+	if len(words) == 0 {
+		return "probe"
+	}
+	slices.Reverse(words)
+	return slices.MinFunc(words, func(a, b string) int { return counts[a] - counts[b] })
+}
+
+// appeared gives the controls that a probe's last move brought onto the page.
+func appeared(result outcome) []browser.Control {
+	had := map[string]bool{}
+	for _, c := range result.probe.before {
+		had[signature(c)] = had[signature(c)] || !c.Disabled
+	}
+	return slices.DeleteFunc(slices.Clone(result.controls), func(c browser.Control) bool { return had[signature(c)] })
+}
+
+// expand queues the links and moves that a page offers and that are new.
+func (x *explorer) expand(result outcome) {
+	here := result.probe.state
+	fresh := appeared(result)
+	if n := len(here.moves); n > 0 {
+		last := here.moves[n-1]
+		if slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked && (last.acts() || len(last.fills) > 0) }) && last.kind != search ||
+			last.kind == turn || last.kind == scroll {
+			return // what follows is an error message, or more of the same
+		}
+		here.kind += " > " + signature(last.control)
+		if shape := shapeOf(result.scene.Page); shape != shapeOf(here.url) && !isRecord(last.control) {
+			here.kind = shape
+		}
+	}
+	v := &view{all: result.controls, loaded: len(here.moves) == 0 || len(fresh) >= 10, free: slices.DeleteFunc(fresh, func(c browser.Control) bool {
+		return c.Disabled || leaves(c)
+	})}
+	for _, link := range v.take(func(c browser.Control) bool { return c.Href != "" && !x.needsClick(c, result.scene.Page) }) {
+		x.follow(link, &here, result.controls)
+	}
+	if here.depth > 0 && len(here.moves) == 0 && x.count("page "+here.kind) > 1 {
+		return // one page of a kind shows all its controls
+	}
+	for _, rule := range moveRules {
+		for _, m := range rule(v) {
+			// Two items of a list show which part of a request is the item's.
+			samples := 1
+			if isRecordLink(m.control) && !m.acts() {
+				samples = 2
+			}
+			nth := x.count(fmt.Sprint(here.kind, m.kind, signature(m.control)))
+			if nth <= samples {
+				x.push(probe{state: here.then(m), before: result.controls, beforeHTML: result.html, cost: costOf(here, m, nth)})
+			}
+		}
+	}
+}
+
+func costOf(here state, m move, nth int) int {
+	cost := 2*here.depth + int(m.kind) + 2*nth
+	if m.kind == click && (m.acts() || opener.MatchString(label(m.control)) || m.control.Role == "tab" || isRecordLink(m.control)) {
+		cost -= 3
+	}
+	if len(here.moves) > 0 && (m.kind == submit || m.acts()) {
+		cost -= 4 // finish what was started
+	}
+	return cost
+}
+
+func (x *explorer) count(sort string) int {
+	x.tried[sort]++
+	return x.tried[sort]
+}
+
+// needsClick reports whether a link may not simply be loaded: it acts, or only its script knows where it goes.
+func (x *explorer) needsClick(link browser.Control, page string) bool {
+	address, err := url.Parse(link.Href)
+	if err != nil || address.Host != x.origin.Host {
+		return false
+	}
+	here, _, _ := strings.Cut(page, "#")
+	there, fragment, anchored := strings.Cut(link.Href, "#")
+	return anchored && here == there && !strings.ContainsAny(fragment, "/!=") || isPager(link) ||
+		acts(domain.Exchange{Method: "GET", URL: link.Href}) || plan.Acts(fragment) ||
+		commands(link.Name) && !isRecordLink(link)
+}
+
+// follow queues a link, unless two like it have been already.
+func (x *explorer) follow(link browser.Control, from *state, controls []browser.Control) {
+	address, err := url.Parse(link.Href)
+	if err != nil || address.Host != x.origin.Host || download.MatchString(address.Path) || x.count("url "+link.Href) > 1 {
+		return
+	}
+	next := state{url: link.Href, kind: shapeOf(link.Href), record: from.record, depth: from.depth + 1}
+	// In a list of records, addresses that differ only in words are still of one kind.
+	if first, _, _ := strings.Cut(strings.TrimLeft(next.kind, "/#!"), "/"); isRecord(link) && strings.Count(strings.Trim(next.kind, "/#!"), "/") > 0 &&
+		slices.ContainsFunc(controls, func(c browser.Control) bool { return c.List == link.List && c.Item != link.Item && c.Href != "" }) {
+		next.kind = fmt.Sprint(first, strings.Count(next.kind, "/"))
+	}
+	if link.List != 0 && !framing(link) {
+		next.record = link.Cells
+	}
+	if nth := x.count("link " + next.kind + qualifierOf(address)); nth <= 2 {
+		x.push(probe{state: next, via: &link, from: from, cost: 2*next.depth + 3*(nth-1)})
+	}
+}
