@@ -34,6 +34,9 @@ type state struct {
 	kind string
 	// record holds the texts of the list item that was opened on the way.
 	record []string
+	// ofRecord is set if the URL is that of a record, and title is the text of a link that is not.
+	ofRecord bool
+	title    string
 	// depth counts the links and gestures from the start.
 	depth int
 }

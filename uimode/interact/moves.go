@@ -275,6 +275,9 @@ func (x *explorer) follow(link browser.Control, from *state, controls []browser.
 	if link.List != 0 && !framing(link) {
 		next.record = link.Cells
 	}
+	if next.ofRecord = isRecord(link) || strings.Contains(next.kind, "*") || from.ofRecord && !framing(link); !next.ofRecord {
+		next.title = withoutDigits(link.Name)
+	}
 	if nth := x.count("link " + next.kind + qualifierOf(address)); nth <= 2 {
 		x.push(probe{state: next, via: &link, from: from, cost: 2*next.depth + 3*(nth-1)})
 	}

@@ -30,6 +30,7 @@ var (
 	backsOut  = regexp.MustCompile(`(?i)^(cancel|close|dismiss|back|no|×|x|x-lg|times|skip to .*|copy\b.*|print|download\b.*)$`)
 	searching = regexp.MustCompile(`(?i)search|filter|find|look ?up|suche|recherch|buscar|cerca|zoek|szukaj|поиск|検索|搜索|^q$`)
 	nextWord  = regexp.MustCompile(`(?i)^(view |go to |show )?(next|older)\b|^(load|show|view|see) (\d+ )?more|^more results|^(2|page 2|go to page 2|[>›»→]|weiter|suivant|siguiente)$`)
+	loadsMore = regexp.MustCompile(`(?i)^(load|show|view|see) (\d+ )?more`)
 	pageSize  = regexp.MustCompile(`(?i)page|rows|limit|size|show|^\d+$`)
 	pageWord  = regexp.MustCompile(`page|offset|cursor|after|skip|start|limit`)
 	// saves matches addresses that keep or count what a person searched for.

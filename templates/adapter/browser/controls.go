@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (c *Control) String() string {
 
 // Step describes the control so that a later visit finds it again.
 func (c *Control) Step(gesture domain.Gesture) domain.Step {
-	return domain.Step{Do: gesture, Role: c.Role, Name: c.Name, Label: c.Label, TestID: c.TestID, Key: c.Key, Icon: c.Icon, Area: c.Area}
+	return domain.Step{Do: gesture, Role: c.Role, Name: uncounted(c.Name), Label: c.Label, TestID: c.TestID, Key: c.Key, Icon: c.Icon, Area: c.Area}
 }
 
 // Controls lists what a person could use on the page, in reading order.
@@ -65,6 +66,7 @@ var signals = []struct {
 	agrees func(domain.Step, *Control) bool
 }{
 	{4, func(s domain.Step, c *Control) bool { return same(s.Name, c.Name) }},
+	{3, func(s domain.Step, c *Control) bool { return same(s.Name, uncounted(c.Name)) }},
 	{4, func(s domain.Step, c *Control) bool { return same(s.TestID, c.TestID) }},
 	{3, func(s domain.Step, c *Control) bool { return same(s.Label, c.Label) }},
 	{3, func(s domain.Step, c *Control) bool { return same(s.Key, c.Key) }},
@@ -73,6 +75,11 @@ var signals = []struct {
 		return !same(s.Name, c.Name) && (same(s.Name, c.Label) || same(s.Label, c.Name))
 	}},
 }
+
+var badge = regexp.MustCompile(`\s+\(?\d+\)?$`)
+
+// uncounted drops a count that changes with the data, as in "Inbox 12".
+func uncounted(name string) string { return badge.ReplaceAllString(name, "") }
 
 func same(a, b string) bool { return a != "" && strings.EqualFold(strings.TrimSpace(a), b) }
 
@@ -104,7 +111,7 @@ func score(step domain.Step, control *Control, write bool) int {
 	}
 	// A control that now says something else may do something else. A write does
 	// not click it, and anything else needs more than its picture.
-	if renamed := step.Name != "" && !same(step.Name, control.Name) && !same(step.Name, control.Label); renamed &&
+	if renamed := step.Name != "" && !same(step.Name, control.Name) && !same(step.Name, uncounted(control.Name)) && !same(step.Name, control.Label); renamed &&
 		(total < 3 || write && control.Name != "" && (step.Do == domain.Click || total < 6)) {
 		return 0
 	}
@@ -130,7 +137,7 @@ func choose(controls []Control, step domain.Step, row string, write bool) (*Cont
 			return nil, err
 		}
 		if step.Row = ""; !describes(step) {
-			return &controls[max(0, slices.IndexFunc(controls, func(c Control) bool { return same(row, c.Name) }))], nil
+			return itemItself(controls, step, row)
 		}
 	}
 	var best *Control
@@ -166,6 +173,21 @@ func inRow(controls []Control, text string) ([]Control, error) {
 		return nil, domain.Errorf(domain.ValidationError, "more than one item on the page reads %q; give a text that only one has", text)
 	}
 	return controls, nil
+}
+
+// itemItself finds what a step that names no control means in a list item: its
+// only box or field, or else what opens it. That is never a button which every item has.
+func itemItself(controls []Control, step domain.Step, row string) (*Control, error) {
+	controls = slices.DeleteFunc(controls, func(c Control) bool {
+		return family(c.Role) != family(step.Role) || family(c.Role) == "action" && !strings.Contains(strings.ToLower(c.Name), strings.ToLower(row)) && !c.Own
+	})
+	if i := slices.IndexFunc(controls, func(c Control) bool { return same(row, c.Name) }); i >= 0 {
+		return &controls[i], nil
+	}
+	if len(controls) == 0 || len(controls) > 1 && !slices.ContainsFunc(controls[0].Cells, func(cell string) bool { return strings.HasPrefix(controls[0].Name, cell) }) {
+		return nil, changed("it is not clear what to use in the item %q", row)
+	}
+	return &controls[0], nil
 }
 
 // offered names the first few controls of a role's family, for an error message.
