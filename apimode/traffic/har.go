@@ -84,6 +84,7 @@ func signInAs(p *plan.Plan, carried []domain.Carried, scenes []*Scene) {
 	// Browsers leave cookies out of a HAR file unless asked, so a login may be needed even where none shows.
 	p.Site = &domain.Site{Carried: carried}
 	if slices.ContainsFunc(scenes, func(scene *Scene) bool { return len(scene.Login.Cookies) > 0 }) {
+		p.Site.LoginURL = "/"
 		p.Notes = append(p.Notes, "The recording was signed in. Its cookies are not kept: sign in once with `mcpgen login`.")
 	}
 }

@@ -167,8 +167,11 @@ func planText(t testing.TB, har []byte) (*plan.Plan, string) {
 		t.Fatal(err)
 	}
 	text, err := p.YAML()
-	if faults := p.Faults(); err != nil || len(faults) > 0 {
-		t.Fatal(err, faults)
+	if err == nil {
+		_, err = plan.Parse(text, "plan")
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 	return p, string(text)
 }

@@ -12,6 +12,7 @@ import (
 
 var (
 	uuidText  = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	hexText   = regexp.MustCompile(`(?i)^[0-9a-f]{12,}$`)
 	digits    = regexp.MustCompile(`^\d+$`)
 	codeText  = regexp.MustCompile(`^[A-Za-z]{1,6}[-_]\d+$|^[^@\s/]+@[^@\s/]+\.\w+$`)
 	tokenText = regexp.MustCompile(`^[\w.~+/=-]{8,}$`)
@@ -24,7 +25,7 @@ var (
 
 // opaque reports whether text was generated, and is not a word.
 func opaque(text string) bool {
-	if digits.MatchString(text) || uuidText.MatchString(text) || codeText.MatchString(text) {
+	if digits.MatchString(text) || uuidText.MatchString(text) || hexText.MatchString(text) || codeText.MatchString(text) {
 		return true
 	}
 	if !tokenText.MatchString(text) {

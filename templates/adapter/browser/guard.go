@@ -35,7 +35,7 @@ func (in *instance) screen(paused *proto.FetchRequestPaused) {
 	if tab != nil {
 		page = tab.page()
 	}
-	allowed := foreign || request.Reads()
+	allowed := foreign || request.Reads() || in.handedOver.Load()
 	if page != nil {
 		allowed = page.admit(paused, request)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -23,6 +24,9 @@ type instance struct {
 	userAgent string
 	// alive ends when the browser does.
 	alive context.Context
+
+	// handedOver is set once a person has the window. What they do is their own.
+	handedOver atomic.Bool
 
 	// creating keeps two visits from making a context for the same tenant.
 	creating sync.Mutex

@@ -104,6 +104,20 @@ func (p *Page) Login(ctx context.Context) (domain.Login, error) {
 	return login, nil
 }
 
+// HandOver opens a page for a person to use, and blocks nothing from then on. The
+// browser must serve no one else.
+func (b *Browser) HandOver(ctx context.Context, address string) (*Page, error) {
+	running, err := b.instance(ctx)
+	if err != nil {
+		return nil, failure(err)
+	}
+	running.handedOver.Store(true)
+	return b.Open(ctx, domain.Visit{URL: address, Write: true, Steps: []domain.Step{{Do: domain.SignIn}}})
+}
+
+// Gone is closed when the page's window is, or its browser stops.
+func (p *Page) Gone() <-chan struct{} { return p.open.Done() }
+
 // signIn fills in the page's sign-in form, which may ask for the name on one
 // page and the password on the next.
 func (p *Page) signIn(ctx context.Context, args domain.Args) error {

@@ -120,6 +120,10 @@ func (t *tab) create(ctx context.Context, name string) error {
 		// Wide enough that sites show their menus and all their columns.
 		setUp = append(setUp, proto.EmulationSetDeviceMetricsOverride{Width: 1440, Height: 900, DeviceScaleFactor: 1})
 	}
+	if t.in.handedOver.Load() {
+		// A person signs in as in any browser: with sockets, and with nothing that a provider might distrust.
+		setUp = []proto.Request{proto.PageEnable{}, proto.NetworkEnable{}, proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript}}
+	}
 	return t.session(ctx).send(setUp...)
 }
 
@@ -182,6 +186,9 @@ func (t *tab) dispatch(event *cdp.Event) {
 		on(event, func(*proto.InspectorTargetCrashed) { t.died() })
 	}
 	on(event, func(e *proto.PageJavascriptDialogOpening) {
+		if t.in.handedOver.Load() {
+			return
+		}
 		answer := proto.PageHandleJavaScriptDialog{Accept: true, PromptText: e.DefaultPrompt}
 		if page != nil {
 			page.asked(e)

@@ -36,7 +36,7 @@ func (in *instance) attached(parent proto.TargetSessionID, event *proto.TargetAt
 	// A failure below means that the target has already gone.
 	go func() {
 		switch {
-		case !ours || owner != nil && owner.page().writing():
+		case !ours || in.handedOver.Load() || owner != nil && owner.page().writing():
 		case info.OpenerID != "":
 			// Its opener waits for it, so it has to run before it can close.
 			_ = target.send(proto.PageAddScriptToEvaluateOnNewDocument{Source: socketGuard}, proto.RuntimeRunIfWaitingForDebugger{})
