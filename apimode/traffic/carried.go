@@ -101,5 +101,5 @@ func (l *learner) holderOf(c *call, header string) domain.Carried {
 			return carried
 		}
 	}
-	return domain.Carried{Header: header, From: domain.InScript}
+	return domain.Carried{Header: header, Prefix: carried.Prefix, From: domain.InScript}
 }
