@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -85,7 +86,8 @@ func (b *Browser) open(ctx context.Context, visit domain.Visit) (*Page, error) {
 		b.release()
 		return nil, err
 	}
-	tab, err := running.take(ctx, visit.Tenant)
+	// A change of fragment alone would not load the page again.
+	tab, err := running.take(ctx, visit.Tenant, !visit.Write && visit.Allow == nil && !strings.Contains(visit.URL, "#"))
 	if err != nil {
 		b.release()
 		return nil, err

@@ -53,6 +53,9 @@ func (s *stage) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet {
 		body, _ := io.ReadAll(r.Body)
 		s.note(strings.TrimSpace(r.URL.Path + " " + string(body)))
+		if _, pattern := s.mux.Handler(r); pattern == "" && r.URL.Path != "/refused" {
+			return
+		}
 	}
 	s.mux.ServeHTTP(w, r)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/launcher"
@@ -75,25 +76,32 @@ func BenchmarkMemory(b *testing.B) {
 }
 
 // BenchmarkTask loads a list and then one of its records, both drawn by script.
+// The adapter and hand-written rod take turns, so that load falls on both alike.
 func BenchmarkTask(b *testing.B) {
 	s := listStage(b)
-	b.Run("adapter", func(b *testing.B) {
-		show(b, shared, domain.Visit{URL: s.URL})
-		for b.Loop() {
-			holds(b, show(b, shared, domain.Visit{URL: s.URL}).HTML, "Book 99")
-			holds(b, show(b, shared, domain.Visit{URL: s.URL + "/book/99"}).HTML, "100 pages")
-		}
-	})
-	b.Run("by-hand", func(b *testing.B) {
-		path, _ := Find(domain.Settings{})
-		started := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0)
-		defer started.Cleanup()
-		byHand := rod.New().ControlURL(started.MustLaunch()).MustConnect()
-		defer byHand.MustClose()
-		page := byHand.MustPage(s.URL).MustWaitLoad()
-		for b.Loop() {
-			link := page.MustNavigate(s.URL).MustWaitLoad().MustElementR("a", "Book 99").MustProperty("href")
-			holds(b, page.MustNavigate(fmt.Sprint(link)).MustWaitLoad().MustElement("#d p").MustText(), "100 pages")
-		}
-	})
+	path, _ := Find(domain.Settings{})
+	started := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0)
+	defer started.Cleanup()
+	plain := rod.New().ControlURL(started.MustLaunch()).MustConnect()
+	defer plain.MustClose()
+	page := plain.MustPage(s.URL).MustWaitLoad()
+	show(b, shared, domain.Visit{URL: s.URL})
+
+	var ours, byHand time.Duration
+	for b.Loop() {
+		began := time.Now()
+		holds(b, show(b, shared, domain.Visit{URL: s.URL}).HTML, "Book 99")
+		holds(b, show(b, shared, domain.Visit{URL: s.URL + "/book/99"}).HTML, "100 pages")
+		ours += time.Since(began)
+		time.Sleep(300 * time.Millisecond) // a model's turn, in which a browser finishes its chores
+
+		began = time.Now()
+		link := page.MustNavigate(s.URL).MustWaitLoad().MustElementR("a", "Book 99").MustProperty("href")
+		holds(b, page.MustNavigate(fmt.Sprint(link)).MustWaitLoad().MustElement("#d p").MustText(), "100 pages")
+		byHand += time.Since(began)
+		time.Sleep(300 * time.Millisecond)
+	}
+	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "ms/task")
+	b.ReportMetric(float64(byHand.Milliseconds())/float64(b.N), "ms/task-by-hand")
+	b.ReportMetric(float64(ours)/float64(byHand), "ratio")
 }

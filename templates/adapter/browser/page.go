@@ -71,7 +71,10 @@ func newPage(browser *Browser, tab *tab, visit domain.Visit) *Page {
 // Close gives the page back. It must be called once.
 func (p *Page) Close() {
 	p.close()
-	p.tab.putBack()
+	p.mu.Lock()
+	used := p.stepped || p.write || p.visit.Allow != nil
+	p.mu.Unlock()
+	p.tab.putBack(used)
 	p.browser.release()
 }
 

@@ -37,7 +37,9 @@ type network struct {
 	// events counts requests and dialogs.
 	events     int
 	navigating bool
-	status     int
+	// stirred wakes whoever waits for the requests to end.
+	stirred chan struct{}
+	status  int
 }
 
 // flight is a request that the page is waiting for.
@@ -51,7 +53,14 @@ type flight struct {
 func newNetwork() network {
 	return network{
 		pending: map[proto.NetworkRequestID]flight{}, asks: map[string]int{},
-		byID: map[proto.NetworkRequestID]*domain.Exchange{},
+		stirred: make(chan struct{}, 1), byID: map[proto.NetworkRequestID]*domain.Exchange{},
+	}
+}
+
+func (n *network) stir() {
+	select {
+	case n.stirred <- struct{}{}:
+	default:
 	}
 }
 
@@ -78,6 +87,7 @@ func (p *Page) Traffic() []domain.Exchange {
 func (p *Page) observe(event *cdp.Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.stir()
 	top := proto.PageFrameID(p.tab.target)
 	on(event, p.requested)
 	on(event, func(e *proto.NetworkResponseReceived) {
@@ -132,6 +142,7 @@ func (p *Page) requested(e *proto.NetworkRequestWillBeSent) {
 		}
 	case proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch:
 		request := e.Request.URL + e.Request.PostData
+		p.events++
 		if p.asks[request]++; p.asks[request] <= 2 && !pollAddress.MatchString(e.Request.URL) {
 			p.pending[e.RequestID] = flight{address, time.Now(), p.write && e.Request.Method != "GET"}
 		}
@@ -142,6 +153,7 @@ func (p *Page) keepReply(id proto.NetworkRequestID, exchange *domain.Exchange) {
 	reply, err := proto.NetworkGetResponseBody{RequestID: id}.Call(p.tab.session(p.open))
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.stir()
 	delete(p.pending, id)
 	if err != nil {
 		return
@@ -194,7 +206,19 @@ type calm struct {
 func (p *Page) settle(ctx context.Context) error {
 	quietSince := time.Now()
 	for failures := 0; ; {
-		before, waited := p.activity(), p.waiting(false)
+		if p.waiting(false) {
+			select {
+			case <-p.stirred:
+			case <-time.After(50 * time.Millisecond):
+			case <-p.open.Done():
+				return errGone
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			quietSince = time.Now()
+			continue
+		}
+		before := p.activity()
 		state, err := call[calm](ctx, p, "calm", 0)
 		if err != nil {
 			// A navigation takes the document away from under the call.
@@ -205,7 +229,7 @@ func (p *Page) settle(ctx context.Context) error {
 			continue
 		}
 		switch {
-		case waited || p.waiting(state.Loading):
+		case p.waiting(state.Loading):
 			quietSince = time.Now()
 		case state.Still && !state.Loading && p.activity() == before, time.Since(quietSince) > restlessAfter:
 			return nil

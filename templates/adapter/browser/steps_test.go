@@ -87,3 +87,26 @@ func TestSignInOverTwoPages(t *testing.T) {
 		t.Errorf("cookies %v", cookies)
 	}
 }
+
+func TestWritesAreCheckedAndCallersStepsAreFollowed(t *testing.T) {
+	other := newStage(t, map[string]string{"/": "<p>elsewhere"})
+	s := newStage(t, map[string]string{"/{$}": `<input aria-label=Note id=n><a href=` + other.URL + `>Away</a>
+		<button onclick="fetch('/save', {method: 'POST', body: n.value})">Save</button>
+		<button onclick="fetch('/refused', {method: 'POST'})">Fail</button><button onclick="this.after('!')">Pretend</button>`})
+	pretend := click("Pretend")
+	pretend.Writes = true
+	for want, step := range map[domain.Code]domain.Step{domain.UpstreamError: click("Fail"), domain.SiteChanged: pretend} {
+		if _, err := shared.Visit(t.Context(), domain.Visit{URL: s.URL, Write: true, Steps: []domain.Step{step}}); codeOf(err) != want {
+			t.Errorf("%s: %v", step.Name, err)
+		}
+	}
+	visit := domain.Visit{URL: s.URL, Write: true, Steps: []domain.Step{{Do: domain.Follow, Arg: "steps"}},
+		Args: domain.Args{"steps": `[{"do":"fill","name":"note","value":"hi"},{"do":"click","name":"Save"},{"do":"click","name":"Away"}]`}}
+	if snapshot := show(t, shared, visit); s.written()[1] != "/save hi" || !strings.HasPrefix(snapshot.URL, s.URL) {
+		t.Errorf("sent %q, and ended at %s", s.written(), snapshot.URL)
+	}
+	visit.Args["steps"] = `[{"do":"click","role":"button","name":"Sav"}]`
+	if _, err := shared.Visit(t.Context(), visit); codeOf(err) != domain.ValidationError || !strings.Contains(err.Error(), `button "Save"`) {
+		t.Errorf("a wrong name: %v", err)
+	}
+}

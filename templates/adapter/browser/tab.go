@@ -33,6 +33,8 @@ type tab struct {
 	uses   int
 	// blank is closed once the last visit's page has been left.
 	blank   chan struct{}
+	leaving *time.Timer
+	used    bool
 	current atomic.Pointer[Page]
 }
 
@@ -43,8 +45,9 @@ func (t *tab) session(ctx context.Context) session {
 	return session{in: t.in, ctx: ctx, id: t.id, alive: t.alive}
 }
 
-// take gives a spare tab of the tenant, or a new one.
-func (in *instance) take(ctx context.Context, name string) (*tab, error) {
+// take gives a spare tab of the tenant, or a new one. For a plain visit, the tab
+// may still show the last page.
+func (in *instance) take(ctx context.Context, name string, plain bool) (*tab, error) {
 	in.mu.Lock()
 	var spare *tab
 	if i := slices.IndexFunc(in.spare, func(t *tab) bool { return t.tenant.name == name }); i >= 0 {
@@ -53,7 +56,12 @@ func (in *instance) take(ctx context.Context, name string) (*tab, error) {
 	}
 	in.mu.Unlock()
 	if spare != nil {
-		<-spare.blank
+		if spare.used || !spare.leaving.Stop() {
+			<-spare.blank
+		} else if !plain {
+			spare.leaving.Reset(0)
+			<-spare.blank
+		}
 		if spare.alive.Err() == nil && spare.uses < maxUses {
 			return spare, nil
 		}
@@ -127,20 +135,22 @@ func (t *tab) create(ctx context.Context, name string) error {
 	return t.session(ctx).send(setUp...)
 }
 
-// putBack keeps the tab for the tenant's next visit. Its page is left at once,
-// so that none of the site's scripts run between visits.
-func (t *tab) putBack() {
+// putBack keeps the tab for the tenant's next visit. Its page is left, so that
+// the site's scripts do not run on: at once if it was used, and otherwise unless
+// another visit replaces it first.
+func (t *tab) putBack(used bool) {
 	t.current.Store(nil)
 	t.uses++
-	t.blank = make(chan struct{})
-	go func() {
-		defer close(t.blank)
+	blank := make(chan struct{})
+	t.blank, t.used = blank, used
+	t.leaving = time.AfterFunc(map[bool]time.Duration{false: 200 * time.Millisecond}[used], func() {
+		defer close(blank)
 		ctx, cancel := context.WithTimeout(t.alive, 5*time.Second)
 		defer cancel()
 		if t.session(ctx).send(proto.PageNavigate{URL: "about:blank"}) != nil {
 			t.died()
 		}
-	}()
+	})
 	t.in.mu.Lock()
 	defer t.in.mu.Unlock()
 	if t.in.spare = append(t.in.spare, t); len(t.in.spare) > maxPages {

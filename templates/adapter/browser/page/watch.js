@@ -1,12 +1,13 @@
 // Tells when the document is ready, and whether a gesture changed it.
 
 const later = setTimeout.bind(globalThis);
+const whenIdle = requestIdleCallback.bind(globalThis);
 const clock = performance.now.bind(performance);
 
 /** Timers up to this long are debounces and deferred renders. Longer ones are not waited for. */
 const SHORT_TIMER_MS = 1000;
-/** How long the document must go without a new element. */
-const STILL_MS = 12;
+/** How long a document that has work under way must go without a new element. */
+const STILL_MS = 40;
 
 /** @type {Set<number>} Short timers that have not fired. */
 const due = new Set();
@@ -39,6 +40,15 @@ globalThis.setTimeout = new Proxy(setTimeout, {
 for (const name of ["clearTimeout", "clearInterval"]) {
   globalThis[name] = new Proxy(globalThis[name], { apply: (clear, _, [id]) => (due.delete(id), clear(id)) });
 }
+
+/** Whether the page uses anything whose work cannot be counted, and may draw later. */
+let uncountable = false;
+const nextFrame = requestAnimationFrame.bind(globalThis);
+const noteUse = /** @param {Function} use */ (use) => (...args) => ((uncountable = true), use(...args));
+for (const name of ["requestAnimationFrame", "requestIdleCallback", "setInterval", "IntersectionObserver", "ResizeObserver", "Worker", "WebSocket", "EventSource"]) {
+  globalThis[name] = new Proxy(globalThis[name], { apply: noteUse(Reflect.apply), construct: noteUse(Reflect.construct) });
+}
+IDBFactory.prototype.open = new Proxy(IDBFactory.prototype.open, { apply: noteUse(Reflect.apply) });
 
 const observer = new MutationObserver((records) => {
   for (const target of new Set(records.map((record) => record.target))) churn.set(target, (churn.get(target) ?? 0) + 1);
@@ -86,14 +96,16 @@ function showsLoading() {
 const STUCK_CALLS = 150;
 let loadingCalls = 0;
 
-/** @returns {Promise<{still: boolean, loading: boolean}>} The state after the next frame. */
+/** @returns {Promise<{still: boolean, loading: boolean}>} The state once the work that is queued has been done. */
 api.calm = async () => {
+  const careful = uncountable || gesture !== null;
   await new Promise((done) => {
-    requestAnimationFrame(() => later(done));
+    if (careful || loadingCalls || due.size) nextFrame(() => whenIdle(done));
+    else scheduler.postTask(done, { priority: "background" });
     later(done, 100);
   });
   const sliding = document.getAnimations().some((a) => a.playState === "running" && a.effect?.getComputedTiming().endTime <= 500);
-  const still = !due.size && !(gesture && sliding) && clock() - grewAt >= STILL_MS && document.readyState === "complete";
+  const still = !due.size && !(gesture && sliding) && (!uncountable || clock() - grewAt >= STILL_MS) && document.readyState === "complete";
   loadingCalls = showsLoading() ? loadingCalls + 1 : 0;
   return { still: still && framesStill(), loading: loadingCalls > 0 && (loadingCalls < STUCK_CALLS || !document.body?.innerText.trim()) };
 };
