@@ -109,14 +109,20 @@ func connect(t *testing.T, a *app.App, kind, protocol, key string, who person) *
 	case TransportSSE:
 		link, err = transport.NewSSE(serveHTTP(t, a, Options{Transport: kind})+ssePath, transport.WithHeaders(headers))
 	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return open(t, link, protocol, who)
+}
+
+func open(t *testing.T, link transport.Interface, protocol string, who person) *client.Client {
+	t.Helper()
 	var options []client.ClientOption
 	if who != nil {
 		options = append(options, client.WithElicitationHandler(who))
 	}
 	c := client.NewClient(link, options...)
-	if err == nil {
-		err = c.Start(t.Context())
-	}
+	err := c.Start(t.Context())
 	if err == nil {
 		_, err = c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{
 			ProtocolVersion: protocol, ClientInfo: mcp.Implementation{Name: "test", Version: "1"},

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 	"github.com/tidwall/gjson"
 
 	"mcpgen/templates/domain"
@@ -80,6 +83,21 @@ func TestAnotherClientDecidesAPendingWrite(t *testing.T) {
 		if text := <-result; !strings.Contains(text, "success") || upstream.writes.Load() != 1 {
 			t.Errorf("%s gave %s", kind, text)
 		}
+	}
+}
+
+func TestASessionCanStillApproveAfterIdlingAndASwap(t *testing.T) {
+	old, _ := newApp(t, domain.Settings{}, "")
+	handler := Handler(old, Options{})
+	listener := httptest.NewServer(handler)
+	defer listener.Close()
+	link, _ := transport.NewStreamableHTTP(listener.URL)
+	client := open(t, link, "2025-11-25", says("accept", nil))
+	handler.transport.(*server.StreamableHTTPServer).CloseSessions(t.Context())
+	updated, upstream := newApp(t, domain.Settings{}, domain.SurfaceSearch)
+	handler.Swap(updated)
+	if text := call(t.Context(), client, "call_write_tool", `{"name":"api_write"}`); upstream.writes.Load() != 1 {
+		t.Errorf("got %s", text)
 	}
 }
 

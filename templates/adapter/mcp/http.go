@@ -54,6 +54,10 @@ func Handler(a *app.App, o Options) *HTTP {
 	return h
 }
 
+// Swap serves another app's tools to the same sessions. Running calls finish on
+// the old app, and the Host and Origin rules stay as they were.
+func (h *HTTP) Swap(a *app.App) { h.use(a) }
+
 // Close ends the clients' open streams. Calls that are running finish.
 func (h *HTTP) Close() {
 	h.close()
@@ -88,7 +92,7 @@ func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *HTTP) identify(r *http.Request) (domain.Caller, error) {
 	var presented domain.Caller
 	var err error
-	if access := h.app.Access(); access != nil {
+	if access := h.app.Load().Access(); access != nil {
 		presented, err = access.Identify(r.Header)
 	}
 	if vouched, ok := domain.CallerOf(r.Context()); ok {

@@ -32,7 +32,7 @@ func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) er
 	// Accepting is the answer, so the form has no fields.
 	form := mcp.ElicitationParams{Message: request.Question, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
 	info := server.RequestProtocolInfoFromContext(ctx)
-	if err := canAsk(ctx, info); err != nil {
+	if err := p.canAsk(ctx, info); err != nil {
 		return err
 	}
 	switch {
@@ -57,19 +57,21 @@ func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) er
 }
 
 // canAsk returns nil if the client declared that it can show a form.
-func canAsk(ctx context.Context, info *server.RequestProtocolInfo) error {
+func (p *prompt) canAsk(ctx context.Context, info *server.RequestProtocolInfo) error {
 	var declared *mcp.ElicitationCapability
 	if info != nil && info.Modern {
 		if info.ClientCapabilities != nil {
 			declared = info.ClientCapabilities.Elicitation
 		}
-	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
-		// Asking from a replica that does not hold the session could get another question's answer.
-		if session.GetClientInfo().Name == "" && session.GetClientCapabilities().Elicitation == nil {
-			return errors.New("the server no longer knows what this client can do; reconnect it (replicas need sticky routing), " +
+	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok && session.GetClientInfo().Name != "" {
+		declared = session.GetClientCapabilities().Elicitation
+	} else {
+		var known bool
+		// Asking from a replica that did not open the session could get another question's answer.
+		if declared, known = p.declared.get(server.ClientSessionFromContext(ctx).SessionID()); !known {
+			return errors.New("this server does not know what the client can do; reconnect it (replicas need sticky routing), " +
 				"or have the operator set MCPGEN_APPROVAL=client")
 		}
-		declared = session.GetClientCapabilities().Elicitation
 	}
 	if declared == nil || declared.Form == nil && declared.URL != nil {
 		return app.ErrCannotAsk

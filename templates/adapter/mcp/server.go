@@ -18,20 +18,35 @@ const version = "1.0.0"
 
 // bridge turns the protocol's requests into an app's calls.
 type bridge struct {
-	app       *app.App
+	app       atomic.Pointer[app.App]
 	server    *server.MCPServer
 	questions questions
+	// declared holds what each session's client can do, for longer than mcp-go keeps an idle session.
+	declared recent[*mcp.ElicitationCapability]
 }
 
 func newBridge(a *app.App) *bridge {
-	b := &bridge{app: a}
+	b := &bridge{}
 	service := a.Service()
 	hooks := &server.Hooks{}
 	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		result.Tools = b.tools()
 	})
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+		b.declared.put(server.ClientSessionFromContext(ctx).SessionID(), request.Params.Capabilities.Elicitation)
+	})
 	b.server = server.NewMCPServer(service.Name, version, server.WithToolCapabilities(false),
 		server.WithInstructions(service.Description), server.WithHooks(hooks))
+	b.use(a)
+	for _, resource := range service.Resources {
+		b.addResource(resource)
+	}
+	return b
+}
+
+// use sends the calls from now on to an app.
+func (b *bridge) use(a *app.App) {
+	b.app.Store(a)
 	// mcp-go parses each schema that it is given, and sorts tools by name. So
 	// it gets the names alone, and the list comes from the hook.
 	listed := a.List()
@@ -39,15 +54,11 @@ func newBridge(a *app.App) *bridge {
 	for i := range listed {
 		names[i] = server.ServerTool{Tool: mcp.Tool{Name: listed[i].Name, RawInputSchema: json.RawMessage("{}")}, Handler: b.call}
 	}
-	b.server.AddTools(names...)
-	for _, resource := range service.Resources {
-		b.addResource(resource)
-	}
-	return b
+	b.server.SetTools(names...)
 }
 
 func (b *bridge) tools() []mcp.Tool {
-	listed := b.app.List()
+	listed := b.app.Load().List()
 	tools := make([]mcp.Tool, len(listed))
 	for i := range listed {
 		tool := &listed[i]
@@ -93,7 +104,7 @@ func (b *bridge) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 	caller, _ := domain.CallerOf(ctx)
 	person := &prompt{bridge: b, reply: request.Params.MultiRoundTripParams}
 	ctx = app.WithPrompt(b.withProgress(ctx, request.Params.Meta), person)
-	result := b.app.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
+	result := b.app.Load().Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
 	if question := person.question.Load(); question != nil {
 		return question, nil
 	}
