@@ -128,6 +128,9 @@ func (p *Package) Problem() error {
 // Scope gives the package's declarations, from its source. Type errors are let
 // pass, since a stale wrapper is one and is what we are here to replace.
 func (p *Package) Scope() (*types.Scope, error) {
+	if p.ImportPath == "unsafe" || p.ImportPath == "builtin" {
+		p.types = types.NewPackage(p.ImportPath, p.Name) // their source only documents the compiler
+	}
 	if p.types != nil {
 		return p.types.Scope(), nil
 	}
