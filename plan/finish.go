@@ -164,7 +164,7 @@ func (p *Plan) leaveOut(judge func(*Tool) (Dropper, string)) {
 	kept := p.Tools[:0]
 	for i := range p.Tools {
 		if by, reason := judge(&p.Tools[i]); reason != "" {
-			p.Dropped = append(p.Dropped, p.Tools[i].dropped(by, reason)...)
+			p.Dropped = append(p.Dropped, p.Tools[i].Dropped(by, reason)...)
 		} else {
 			kept = append(kept, p.Tools[i])
 		}

@@ -241,7 +241,7 @@ func (m *toolMerge) finish() {
 	var faults []Fault
 	check := toolCheck{Tool: t, input: &m.input, fixed: members(t.Fixed), faults: &faults}
 	if check.example(); len(faults) > 0 {
-		t.Example = exampleFor(t.visibleInput(), t.Example)
+		t.FitExample()
 	}
 }
 

@@ -113,8 +113,8 @@ const (
 	ByModel   Dropper = "model"
 )
 
-// dropped lists the tool's operations as left out.
-func (t *Tool) dropped(by Dropper, reason string) []Dropped {
+// Dropped lists the tool's operations as left out.
+func (t *Tool) Dropped(by Dropper, reason string) []Dropped {
 	list := make([]Dropped, len(t.Routes))
 	for i, route := range t.Routes {
 		list[i] = Dropped{Name: t.Name, Method: route.Method, Path: route.Path, Risk: t.Risk, By: by, Reason: reason}

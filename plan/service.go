@@ -41,7 +41,7 @@ func (t *Tool) runnable() domain.Tool {
 		Tags:        t.Tags,
 		Pinned:      t.Pinned,
 		Paged:       t.Paged && t.Risk == domain.Read,
-		Input:       t.visibleInput().JSON(),
+		Input:       t.VisibleInput().JSON(),
 		Example:     t.Example,
 		Routes:      t.selectableRoutes(),
 	}
@@ -52,8 +52,8 @@ func (t *Tool) runnable() domain.Tool {
 	return tool
 }
 
-// visibleInput is the schema that callers see: an object, without what is fixed.
-func (t *Tool) visibleInput() *Schema {
+// VisibleInput is the schema that callers see: an object, without what is fixed.
+func (t *Tool) VisibleInput() *Schema {
 	var input Schema
 	if t.Input != nil {
 		input = *t.Input

@@ -67,7 +67,7 @@ func (p *Plan) Drop(reason string, names ...string) {
 func (p *Plan) NotExposed() []Dropped {
 	list := []Dropped{}
 	for _, s := range p.shelved {
-		list = append(list, s.tool.dropped(s.by, s.reason)...)
+		list = append(list, s.tool.Dropped(s.by, s.reason)...)
 	}
 	return slices.Clip(append(list, p.Dropped...))
 }
