@@ -13,7 +13,10 @@ import (
 	"mcpgen/templates/domain"
 )
 
-const maxDepth = 200
+const (
+	maxDepth   = 200
+	maxAliased = 1_000_000
+)
 
 // placed is a fault at one place in a file.
 type placed struct {
@@ -37,7 +40,6 @@ type decoder struct {
 
 // within runs step on the value that a node stands for, inside the limits.
 func (d *decoder) within(node *yaml.Node, step func(*yaml.Node) error) error {
-	const maxAliased = 1_000_000
 	if node.Kind == yaml.AliasNode {
 		d.inAlias++
 		defer func() { d.inAlias-- }()

@@ -167,8 +167,6 @@ func large(operations int) *Plan {
 
 func BenchmarkPlan(b *testing.B) {
 	for _, size := range []int{1_200, 12_000, 50_000} {
-		p := finished(b, large(size), Options{Profile: Full})
-		text := saved(b, p)
 		b.Run(fmt.Sprint("finish/", size), func(b *testing.B) {
 			drafted := large(size).Tools
 			for b.Loop() {
@@ -178,11 +176,13 @@ func BenchmarkPlan(b *testing.B) {
 			}
 		})
 		b.Run(fmt.Sprint("save/", size), func(b *testing.B) {
+			p := finished(b, large(size), Options{Profile: Full})
 			for b.Loop() {
 				saved(b, p)
 			}
 		})
 		b.Run(fmt.Sprint("load/", size), func(b *testing.B) {
+			text := saved(b, finished(b, large(size), Options{Profile: Full}))
 			for b.Loop() {
 				parsed(b, text)
 			}

@@ -50,6 +50,10 @@ func Parse(data []byte, label string) (*Plan, error) {
 	if len(data) > maxFileBytes {
 		return nil, tooLarge(label)
 	}
+	if p := decodeInPieces(data); p != nil && len(p.Faults()) == 0 {
+		p.text = data
+		return p, p.settle()
+	}
 	document, p, err := decodeFile(data)
 	if err != nil {
 		return nil, ExitInvalid.Errorf("%s:%w", label, err)
@@ -113,13 +117,17 @@ func decodeFile(data []byte) (*yaml.Node, *Plan, error) {
 	if err := (&decoder{}).decode(root, "the plan", reflect.ValueOf(p).Elem()); err != nil {
 		return nil, nil, err
 	}
+	p.tidyMethods()
+	return document, p, nil
+}
+
+func (p *Plan) tidyMethods() {
 	for _, use := range routesOf(p.Tools) {
 		use.route.Method = strings.ToUpper(strings.TrimSpace(use.route.Method))
 	}
 	for i := range p.Dropped {
 		p.Dropped[i].Method = strings.ToUpper(strings.TrimSpace(p.Dropped[i].Method))
 	}
-	return document, p, nil
 }
 
 func parseYAML(data []byte) (*yaml.Node, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -262,4 +263,17 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("saved as\n%s", saved(t, p))
 		}
 	})
+}
+
+func TestALargePlanReadsTheSameInPieces(t *testing.T) {
+	text := saved(t, finished(t, large(300), Options{Profile: Standard}))
+	_, whole, err := decodeFile([]byte(text))
+	if pieces := decodeInPieces([]byte(text)); err != nil || !reflect.DeepEqual(pieces, whole) {
+		t.Errorf("the two readers differ (%v)", err)
+	}
+	at := strings.LastIndex(text, "risk: write\n    risk_reason")
+	_, err = Parse([]byte(text[:at]+"x"+text[at:]), "p")
+	if want := fmt.Sprintf("p:%d:5: unknown key", strings.Count(text[:at], "\n")+1); err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("want %s, got %v", want, err)
+	}
 }

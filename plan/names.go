@@ -15,6 +15,9 @@ import (
 // reservedNames belong to the tools that the runtime adds.
 var reservedNames = setOf("search_tools describe_tool call_read_tool call_write_tool approvals_list approvals_decide")
 
+// Reserved reports whether a name belongs to a tool that the runtime adds.
+func Reserved(name string) bool { return reservedNames[name] }
+
 // A nameRule tidies the words of an operation's own name.
 type nameRule func(words []string, route domain.Route) []string
 

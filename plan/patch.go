@@ -14,19 +14,28 @@ import (
 // patchFile changes the user's file so that it holds now. What did not change
 // keeps its place, spelling and comments, and no comment is ever lost.
 func patchFile(text []byte, now domain.JSON) ([]byte, error) {
-	document, was, err := readCanonical(text)
+	was, err := readCanonical(text)
 	if err != nil || was == now {
 		return text, err
+	}
+	document, err := parseYAML(text)
+	if err != nil {
+		return nil, err
 	}
 	document = withoutAliases(document)
 	remarks := comments(document)
 	root := patch(document.Content[0], gjson.Parse(string(was)), gjson.Parse(string(now)))
-	root.Style, document.Content[0] = 0, root
-	out, err := dumpFile(document)
+	out, err := dumpFile(root)
 	if err != nil {
 		return nil, err
 	}
-	if _, written, err := readCanonical(out); err != nil || !sameContent(written, now) {
+	if document.HeadComment != "" {
+		out = slices.Concat([]byte(document.HeadComment+"\n\n"), out)
+	}
+	if document.FootComment != "" {
+		out = append(out, "\n"+document.FootComment+"\n"...)
+	}
+	if written, err := readCanonical(out); err != nil || !sameContent(written, now) {
 		// A comment in an odd place can defeat the emitter. The content comes
 		// first, and the comments then go at the end.
 		if out, err = dumpFile(jsonNode(now)); err != nil {
@@ -40,13 +49,15 @@ func patchFile(text []byte, now domain.JSON) ([]byte, error) {
 	return out, nil
 }
 
-func readCanonical(text []byte) (*yaml.Node, domain.JSON, error) {
-	document, p, err := decodeFile(text)
-	if err != nil {
-		return nil, "", err
+func readCanonical(text []byte) (domain.JSON, error) {
+	p := decodeInPieces(text)
+	if p == nil {
+		var err error
+		if _, p, err = decodeFile(text); err != nil {
+			return "", err
+		}
 	}
-	canonical, err := p.canonical()
-	return document, canonical, err
+	return p.canonical()
 }
 
 func sameContent(a, b domain.JSON) bool { return a == b || fingerprintJSON(a) == fingerprintJSON(b) }

@@ -60,34 +60,51 @@ func (p *Plan) canonical() (domain.JSON, error) {
 // sections are the long lists of a plan, which a blank line sets apart.
 var sections = setOf("tools dropped seen")
 
-// dumpFile writes a plan's nodes. The library drops blank lines, so they are
-// put back: before each section and each tool, above any comment on it.
+// dumpFile writes a plan's nodes, with a blank line before each section and
+// each tool. It hands the library one item at a time, since the emitter keeps
+// every event of a document in memory.
 func dumpFile(root *yaml.Node) ([]byte, error) {
-	text, err := yaml.Dump(root, yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false))
+	var out []byte
+	for i := 0; i < len(root.Content); i += 2 {
+		key, value := root.Content[i], *root.Content[i+1]
+		var rest []*yaml.Node
+		if sections[key.Value] {
+			out = append(out, '\n')
+			if value.Kind == yaml.SequenceNode && value.Style == 0 && len(value.Content) > 1 {
+				value.Content, rest = value.Content[:1], value.Content[1:]
+			}
+		}
+		head, err := dump(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, &value}})
+		if err != nil {
+			return nil, err
+		}
+		items, err := inParallel(rest, dumpItem)
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, head...)
+		for _, item := range items {
+			if key.Value == "tools" {
+				out = append(out, '\n')
+			}
+			out = append(out, item...)
+		}
+	}
+	return out, nil
+}
+
+// dumpItem writes one item of a section, indented as it is in the file.
+func dumpItem(item *yaml.Node) ([]byte, error) {
+	list := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}}
+	text, err := dump(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode("section"), list}})
+	_, text, _ = bytes.Cut(text, []byte("\n"))
+	return text, err
+}
+
+func dump(node *yaml.Node) ([]byte, error) {
+	text, err := yaml.Dump(node, yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false))
 	if err != nil {
 		return nil, fmt.Errorf("the plan cannot be saved: %w", err)
 	}
-	out := make([]byte, 0, len(text)+len(text)/50)
-	var section string
-	held, items := 0, 0 // held is the length of the comment lines just written
-	for line := range bytes.Lines(text) {
-		gap := false
-		switch {
-		case bytes.HasPrefix(line, []byte("#")), bytes.HasPrefix(line, []byte("  #")):
-			out, held = append(out, line...), held+len(line)
-			continue
-		case bytes.HasPrefix(line, []byte("  - ")):
-			gap = section == "tools" && items > 0
-			items++
-		case line[0] != ' ' && line[0] != '\n':
-			key, _, _ := bytes.Cut(line, []byte(":"))
-			section, items = string(key), 0
-			gap = sections[section]
-		}
-		if at := len(out) - held; gap && at > 0 && !bytes.HasSuffix(out[:at], []byte("\n\n")) {
-			out = append(out[:at], append([]byte{'\n'}, out[at:]...)...)
-		}
-		out, held = append(out, line...), 0
-	}
-	return out, nil
+	return text, nil
 }
