@@ -1,0 +1,105 @@
+package httpapi
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"mcpgen/templates/domain"
+)
+
+func (r *request) setBody(api *domain.API, inputs []input) (err error) {
+	var whole input
+	var fields []input
+	for _, in := range inputs {
+		switch in.In {
+		case domain.InBody:
+			whole = in
+		case domain.InField:
+			fields = append(fields, in)
+		}
+	}
+	if whole.value == "" && len(fields) == 0 && !needsEmptyBody(api) {
+		return nil
+	}
+	for _, param := range api.Params {
+		if param.Needed && !slices.ContainsFunc(fields, func(in input) bool { return in.Arg == param.Arg }) {
+			return invalid("%s is required", param.Arg)
+		}
+	}
+	media := cmp.Or(api.Media, "application/json")
+	if isObject(whole.value) && !whole.File && (len(fields) > 0 || domain.IsForm(media) || domain.IsMultipart(media)) {
+		whole, fields = input{}, append(split(whole.value, api.Parts), fields...)
+	}
+	switch {
+	case whole.value != "":
+		r.body, media, err = encodeWhole(whole, media)
+	case domain.IsForm(media):
+		r.body = []byte(encodeForm(fields))
+	case domain.IsMultipart(media):
+		r.body, media, err = encodeMultipart(fields, media)
+	default:
+		r.body = []byte(encodeObject(fields))
+	}
+	r.header.Set("Content-Type", media)
+	return err
+}
+
+// needsEmptyBody reports whether a body is due though no field of it was given.
+func needsEmptyBody(api *domain.API) bool {
+	return api.Media != "" && !api.OptionalBody &&
+		slices.ContainsFunc(api.Params, func(param domain.Param) bool { return param.In == domain.InField })
+}
+
+// split takes an object apart into fields, encoded as parts says.
+func split(value domain.JSON, parts []domain.Param) []input {
+	var fields []input
+	for _, m := range members(value) {
+		field := input{domain.Param{Name: m.name}, m.value}
+		if i := slices.IndexFunc(parts, func(part domain.Param) bool { return part.Name == m.name }); i >= 0 {
+			field.Param = parts[i]
+		}
+		field.Arg = m.name
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func encodeWhole(whole input, media string) (body []byte, contentType string, err error) {
+	switch {
+	case whole.File:
+		f, err := readFile(whole.Arg, whole.value, media)
+		return f.content, f.media, err
+	case domain.IsJSONLines(media) && isList(whole.value):
+		var lines bytes.Buffer
+		for _, item := range members(whole.value) {
+			var compact domain.JSON
+			if err := compact.UnmarshalJSON([]byte(item.value)); err != nil {
+				return nil, "", invalid("%s: %v", whole.Arg, err)
+			}
+			lines.WriteString(string(compact) + "\n")
+		}
+		return lines.Bytes(), media, nil
+	default:
+		return []byte(inMedia(whole.value, media)), media, nil
+	}
+}
+
+func encodeObject(fields []input) domain.JSON {
+	all := make([]member, len(fields))
+	for i, field := range fields {
+		all[i] = member{field.WireName(), field.value}
+	}
+	return object(all)
+}
+
+func encodeForm(fields []input) string {
+	var all []pair
+	for _, field := range fields {
+		if field.Style == "" && field.Media == "" && isObject(field.value) {
+			field.Media = "application/json" // what OpenAPI prescribes when no style is given
+		}
+		all = append(all, pairs(field.Param, field.value, escapeAll)...)
+	}
+	return joinPairs(all, "&")
+}

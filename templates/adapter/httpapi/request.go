@@ -1,0 +1,173 @@
+package httpapi
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"mcpgen/templates/adapter/upstream"
+	"mcpgen/templates/domain"
+)
+
+const defaultAccept = "application/json, */*;q=0.8"
+
+// request is ready to send, as many times as it takes.
+type request struct {
+	method string
+	url    *url.URL
+	header http.Header
+	body   []byte
+	// keyed is set if the request carries an idempotency key.
+	keyed bool
+}
+
+// input is a parameter with the value that a call gives it.
+type input struct {
+	domain.Param
+	value domain.JSON
+}
+
+func newRequest(base string, route *domain.Route, api *domain.API, args domain.Args, pages *pager) (*request, error) {
+	inputs := make([]input, 0, len(api.Params))
+	for _, param := range api.Params {
+		if value := args[param.Arg]; value != "" {
+			inputs = append(inputs, input{param, domain.JSON(strings.TrimSpace(string(value)))})
+		}
+	}
+	inputs = pages.apply(inputs)
+
+	target, err := newURL(base, route.Path, inputs)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{method: route.Method, url: pages.follow(target)}
+	if r.header, err = newHeader(api, inputs); err != nil {
+		return nil, err
+	}
+	r.keyed = api.Idempotency != ""
+	return r, r.setBody(api, inputs)
+}
+
+func newURL(base, template string, inputs []input) (*url.URL, error) {
+	// Specs put a fragment or a fixed query in a path to tell operations apart.
+	template, _, _ = strings.Cut(template, "#")
+	template, fixed, _ := strings.Cut(template, "?")
+	path, err := expand(template, inputs)
+	if err != nil {
+		return nil, err
+	}
+	if fixed, err = expand(fixed, inputs); err != nil {
+		return nil, err
+	}
+	if path != "" {
+		base = strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(path, "/")
+	}
+	target, err := url.Parse(base)
+	if err != nil || target.Host == "" {
+		return nil, domain.Errorf(domain.UpstreamUnreachable, "the API's address is not known; set MCPGEN_BASE_URL")
+	}
+	target.RawQuery = newQuery(fixed, inputs)
+	return target, nil
+}
+
+// expand fills in a template, and sees that no value leaves its segment.
+func expand(template string, inputs []input) (string, error) {
+	const literal = ":/?@!$&'()*+,;=%"
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(template, "{")
+		name, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			return out.String() + percentEncode(template, literal), nil
+		}
+		i := slices.IndexFunc(inputs, func(in input) bool { return in.In == domain.InPath && in.WireName() == name })
+		if i < 0 {
+			return "", invalid("%s is required: it is part of the path", name)
+		}
+		value, err := pathValue(inputs[i])
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(percentEncode(before, literal) + value)
+		template = after
+	}
+}
+
+func pathValue(in input) (string, error) {
+	value := single(in.Param, in.value, escapeAll)
+	if in.Reserved {
+		value = strings.Trim(single(in.Param, in.value, escapeSegments), "/")
+	}
+	if value == "" {
+		return "", invalid("%s may not be empty: it is part of the path", in.Arg)
+	}
+	// Some servers decode an escaped slash before they resolve dots.
+	for segment := range strings.SplitSeq(strings.NewReplacer("%2F", "/", "%5C", "/").Replace(value), "/") {
+		if segment == ".." || value == "." || in.Reserved && segment == "." {
+			return "", invalid("%s may not have %q as a segment: it would lead to another path", in.Arg, segment)
+		}
+	}
+	return value, nil
+}
+
+func newQuery(fixed string, inputs []input) string {
+	var parts []string
+	for part := range strings.SplitSeq(fixed, "&") {
+		name, _, _ := strings.Cut(part, "=")
+		given := func(in input) bool { return in.In == domain.InQuery && in.WireName() == name }
+		if !slices.ContainsFunc(inputs, given) {
+			parts = append(parts, part)
+		}
+	}
+	for _, in := range inputs {
+		switch {
+		case in.In == domain.InQuery && in.Reserved:
+			parts = append(parts, joinPairs(pairs(in.Param, in.value, escapeQuery), "&"))
+		case in.In == domain.InQuery:
+			parts = append(parts, joinPairs(pairs(in.Param, in.value, escapeAll), "&"))
+		case in.In == domain.InQueryString && domain.IsForm(in.Media):
+			parts = append(parts, encodeForm(split(in.value, nil)))
+		case in.In == domain.InQueryString:
+			parts = append(parts, escapeAll(inMedia(in.value, in.Media)))
+		}
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "&")
+}
+
+func newHeader(api *domain.API, inputs []input) (http.Header, error) {
+	header := http.Header{"Accept": {cmp.Or(api.Accept, defaultAccept)}, "User-Agent": {upstream.UserAgent}}
+	if api.Idempotency != "" {
+		header.Set(api.Idempotency, newUUID())
+	}
+	var cookies []pair
+	for _, in := range inputs {
+		switch {
+		case in.In == domain.InCookie:
+			cookies = append(cookies, pairs(in.Param, in.value, escapeCookie)...)
+		case in.In == domain.InHeader && !isAbsent(in.value):
+			value := single(in.Param, in.value, verbatim)
+			if !httpguts.ValidHeaderFieldValue(value) {
+				return nil, invalid("%s may not hold line breaks or control characters: it is sent as a header", in.Arg)
+			}
+			header.Set(in.WireName(), value)
+		}
+	}
+	if len(cookies) > 0 {
+		header.Set("Cookie", joinPairs(cookies, "; "))
+	}
+	return header, nil
+}
+
+// newUUID makes a random UUID, the form of idempotency key that every API takes.
+func newUUID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // it never fails
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}

@@ -1,0 +1,84 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
+
+// maxExponent bounds how many digits a number such as 1e21 may grow to.
+const maxExponent = 400
+
+// member is a field of an object, or an item of a list, which has no name.
+type member struct {
+	name  string
+	value domain.JSON
+}
+
+func isObject(value domain.JSON) bool { return strings.HasPrefix(string(value), "{") }
+func isList(value domain.JSON) bool   { return strings.HasPrefix(string(value), "[") }
+func isAbsent(value domain.JSON) bool { return value == "" || value == "null" }
+
+// members splits an object or a list, keeping its order. A scalar has none.
+func members(value domain.JSON) []member {
+	if !isObject(value) && !isList(value) {
+		return nil
+	}
+	decoder := json.NewDecoder(strings.NewReader(string(value)))
+	_, err := decoder.Token()
+	var all []member
+	for err == nil && decoder.More() {
+		var name json.Token
+		if isObject(value) {
+			name, _ = decoder.Token() // a fault here fails the next step too
+		}
+		var raw json.RawMessage
+		if err = decoder.Decode(&raw); err == nil {
+			key, _ := name.(string)
+			all = append(all, member{key, domain.JSON(raw)})
+		}
+	}
+	return all
+}
+
+func object(fields []member) domain.JSON {
+	parts := make([]string, len(fields))
+	for i, field := range fields {
+		parts[i] = string(domain.Quote(field.name) + ":" + field.value)
+	}
+	return domain.JSON("{" + strings.Join(parts, ",") + "}")
+}
+
+// text gives a value as a URL or a form carries it. Clients write large and
+// small numbers with an exponent, which few servers read outside JSON.
+func text(value domain.JSON) string {
+	if value == "" || !strings.ContainsRune("-0123456789", rune(value[0])) {
+		return value.Text()
+	}
+	digits, power, _ := strings.Cut(strings.ToLower(string(value)), "e")
+	exponent, err := strconv.Atoi(power)
+	if err != nil || max(exponent, -exponent) > maxExponent || len(digits) > maxExponent {
+		return string(value)
+	}
+	number, ok := new(big.Rat).SetString(string(value))
+	if !ok {
+		return string(value)
+	}
+	decimals, _ := number.FloatPrec()
+	return number.FloatString(decimals)
+}
+
+// inMedia gives a value as a document of the given content type.
+func inMedia(value domain.JSON, media string) string {
+	if domain.IsJSON(media) {
+		return string(value)
+	}
+	return text(value)
+}
+
+func invalid(format string, args ...any) error {
+	return domain.Errorf(domain.ValidationError, format, args...)
+}
