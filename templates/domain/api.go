@@ -44,7 +44,12 @@ type Param struct {
 	File bool `json:"file,omitempty"`
 	// Needed marks a field that an optional body must have if it is sent at all.
 	Needed bool `json:"needed,omitempty"`
+	// Variable is set in place of Arg for a credential that the operator supplies.
+	Variable string `json:"variable,omitempty"`
 }
+
+// TokenVariable holds the main credential.
+const TokenVariable = "MCPGEN_UPSTREAM_TOKEN"
 
 // WireName is the API's name for the value.
 func (p Param) WireName() string { return cmp.Or(p.Name, p.Arg) }

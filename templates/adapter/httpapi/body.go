@@ -23,7 +23,7 @@ func (r *request) setBody(api *domain.API, inputs []input) (err error) {
 		return nil
 	}
 	for _, param := range api.Params {
-		if param.Needed && !slices.ContainsFunc(fields, func(in input) bool { return in.Arg == param.Arg }) {
+		if param.Needed && param.Arg != "" && !slices.ContainsFunc(fields, func(in input) bool { return in.Arg == param.Arg }) {
 			return invalid("%s is required", param.Arg)
 		}
 	}

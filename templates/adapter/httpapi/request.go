@@ -25,6 +25,8 @@ type request struct {
 	body   []byte
 	// keyed is set if the request carries an idempotency key.
 	keyed bool
+	// secret is set if it carries a credential that the client does not know of.
+	secret bool
 }
 
 // input is a parameter with the value that a call gives it.
@@ -33,24 +35,16 @@ type input struct {
 	value domain.JSON
 }
 
-func newRequest(base string, route *domain.Route, api *domain.API, args domain.Args, pages *pager) (*request, error) {
-	inputs := make([]input, 0, len(api.Params))
-	for _, param := range api.Params {
-		if value := args[param.Arg]; value != "" {
-			inputs = append(inputs, input{param, domain.JSON(strings.TrimSpace(string(value)))})
-		}
-	}
-	inputs = pages.apply(inputs)
-
+func newRequest(base string, route *domain.Route, api *domain.API, inputs []input) (*request, error) {
 	target, err := newURL(base, route.Path, inputs)
 	if err != nil {
 		return nil, err
 	}
-	r := &request{method: route.Method, url: pages.follow(target)}
+	r := &request{method: route.Method, url: target, keyed: api.Idempotency != ""}
+	r.secret = slices.ContainsFunc(inputs, func(in input) bool { return in.Variable != "" })
 	if r.header, err = newHeader(api, inputs); err != nil {
 		return nil, err
 	}
-	r.keyed = api.Idempotency != ""
 	return r, r.setBody(api, inputs)
 }
 

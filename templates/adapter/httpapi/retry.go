@@ -26,6 +26,9 @@ func (r *runner) exchange(ctx context.Context, call domain.Call, request *reques
 	if err != nil {
 		return nil, err
 	}
+	if request.secret {
+		client = stayOnOrigin(client)
+	}
 	for attempt := 1; ; attempt++ {
 		answer, err := r.send(ctx, client, request)
 		if err == nil && answer.status < http.StatusBadRequest && !answer.lost() {
@@ -96,4 +99,17 @@ func pause(ctx context.Context, wait time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
+}
+
+// stayOnOrigin gives a client that follows no redirect to another origin.
+func stayOnOrigin(client *http.Client) *http.Client {
+	const maxRedirects = 10
+	confined := *client
+	confined.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		if upstream.Origin(next.URL) != upstream.Origin(via[0].URL) || len(via) >= maxRedirects {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}
+	return &confined
 }

@@ -1,0 +1,126 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"mcpgen/apimode"
+	"mcpgen/apimode/openapi/tree"
+)
+
+var methods = []string{"GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY"}
+
+// The nested parts of a schema get schemaBytes, or less in a spec so large that
+// its plan would otherwise outgrow planBytes.
+const (
+	schemaBytes = 24 << 10
+	planBytes   = 48 << 20
+)
+
+// site is where the spec defines an operation.
+type site struct {
+	method, path string
+	item, node   value
+	fault        error
+}
+
+func (r *reader) operations() ([]apimode.Operation, error) {
+	var sites []site
+	for item := range r.spec.get("paths").children() {
+		if !strings.HasPrefix(item.Key, "x-") {
+			sites = r.appendSites(sites, item)
+		}
+		if len(sites) > MaxOperations {
+			return nil, fmt.Errorf("it has more than the limit of %d operations; split it", MaxOperations)
+		}
+	}
+	if len(sites) == 0 && len(r.spec.Get("webhooks").Members()) > 0 {
+		return nil, errors.New(`it describes only webhooks, which the API sends; give a spec with operations under "paths"`)
+	}
+	if len(sites) == 0 {
+		return nil, errors.New(`it has no operations under "paths"; give the spec's main file`)
+	}
+	r.budget = min(schemaBytes, planBytes/len(sites))
+	ops := make([]apimode.Operation, len(sites))
+	for i, s := range sites {
+		ops[i] = apimode.Operation{Method: s.method, Path: s.path}
+		if err := r.operation(&ops[i], s); err != nil {
+			ops[i].Fault = fmt.Sprintf("faulty in the spec at paths[%q].%s: %v", s.path, strings.ToLower(s.method), err)
+		}
+	}
+	return ops, nil
+}
+
+func (r *reader) appendSites(sites []site, item value) []site {
+	path := strings.TrimSpace(item.Key)
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path
+	}
+	holders := []value{item}
+	if item.ref() != "" {
+		target, err := r.resolve(item)
+		if err != nil {
+			sites = append(sites, site{method: "*", path: path, fault: err})
+		}
+		holders = append(holders, target)
+	}
+	// Beside a $ref, the path item's own parameters and servers come first.
+	shared := holders[len(holders)-1]
+	if item.Get("parameters") != nil || item.Get("servers") != nil {
+		shared = item
+	}
+	start := len(sites)
+	add := func(method string, node value) {
+		if !slices.ContainsFunc(sites[start:], func(s site) bool { return s.method == method }) {
+			sites = append(sites, site{method: method, path: path, item: shared, node: node})
+		}
+	}
+	for _, holder := range holders {
+		for member := range holder.children() {
+			if method := strings.ToUpper(strings.TrimSpace(member.Key)); slices.Contains(methods, method) {
+				add(method, member)
+			}
+		}
+		for member := range holder.get("additionalOperations").children() {
+			add(member.Key, member)
+		}
+	}
+	return sites
+}
+
+func (r *reader) operation(op *apimode.Operation, s site) error {
+	node, err := r.resolve(s.node)
+	switch err = cmp.Or(s.fault, err); {
+	case err != nil:
+		return err
+	case !node.Is(tree.Object):
+		return errors.New("the operation is not an object")
+	case !httpguts.ValidHeaderFieldName(s.method):
+		return errors.New("that is not an HTTP method")
+	case strings.Count(s.path, "{") != strings.Count(s.path, "}"):
+		return errors.New("the braces in the path do not match")
+	}
+	op.ID, op.Tags, op.Deprecated = strings.TrimSpace(node.Str("operationId")), node.Get("tags").Strings(), node.flag("deprecated")
+	if op.Deprecated {
+		return nil
+	}
+	op.Summary, op.Description = node.Str("summary"), node.Str("description")
+	if op.Summary == "" && op.Description == "" {
+		op.Summary, op.Description = s.item.Str("summary"), s.item.Str("description")
+	}
+	op.Server = cmp.Or(r.server(node.get("servers")), r.server(s.item.get("servers")))
+	r.security(op, node)
+	if err := r.parameters(op, s.item, node); err != nil {
+		return err
+	}
+	if err := r.requestBody(op, node.get("requestBody")); err != nil {
+		return fmt.Errorf("requestBody: %w", err)
+	}
+	r.responses(op, node)
+	return nil
+}
