@@ -53,6 +53,10 @@ func openExisting(dir string) (*project, error) {
 
 // add registers functions as tools, along with any handwritten files that declare them.
 func (p *project) add(ctx context.Context, found *inspect.Found, files []output.File, o ToolOptions) (Added, error) {
+	before, err := p.registryFiles(p.lock.Features)
+	if err != nil {
+		return Added{}, err
+	}
 	added, texts, err := p.register(found, o.Force)
 	if err != nil {
 		return added, err
@@ -64,7 +68,9 @@ func (p *project) add(ctx context.Context, found *inspect.Found, files []output.
 	maps.Copy(texts, shared)
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		file := output.File{Path: toolsDir + "/" + name, Content: texts[name], Policy: output.Fresh, Untracked: true}
-		if old, _, _ := output.Read(p.dir, file.Path); bytes.Contains(old, []byte(toolgen.Mark)) {
+		old, _, _ := output.Read(p.dir, file.Path) // the writer reports a file that cannot be read
+		edited := slices.ContainsFunc(before, func(b output.File) bool { return b.Path == file.Path && output.Sum(b.Content) != output.Sum(old) })
+		if !edited && bytes.Contains(old, []byte(toolgen.Mark)) {
 			file.Policy = output.Merged
 		}
 		files = append(files, file)
@@ -125,16 +131,13 @@ func (p *project) register(found *inspect.Found, force bool) (Added, map[string]
 	return added, texts, nil
 }
 
-// builtIn are the tools that the runtime may add.
-var builtIn = []string{"search_tools", "describe_tool", "call_read_tool", "call_write_tool", "approvals_list", "approvals_decide"}
-
 // checkName refuses a name that is taken. Planned is the source of the plan's tools.
 func (p *project) checkName(name string, planned []byte, replace bool) error {
 	if entry, taken := p.manifest.Find(name); taken && !replace {
 		return plan.ExitExists.Errorf("the tool %s exists already, made from %s; choose another name, or pass --force to replace it", name, entry.Func)
 	}
 	quoted := `"` + name + `"`
-	if slices.Contains(builtIn, name) || bytes.Contains(planned, []byte(quoted)) && regexp.MustCompile(`\n\t[\t{]Name: +`+quoted).Match(planned) {
+	if plan.Reserved(name) || bytes.Contains(planned, []byte(quoted)) && regexp.MustCompile(`\n\t[\t{]Name: +`+quoted).Match(planned) {
 		return plan.ExitExists.Errorf("the server already has a tool called %s; choose another name", name)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpgen/plan"
 	"mcpgen/scaffold/output"
@@ -48,12 +49,14 @@ func Project(p *plan.Plan, o Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	// On a large plan, its YAML takes as long as all the Go.
+	var planFile []output.File
+	var planErr error
+	var saving sync.WaitGroup
+	saving.Go(func() { planFile, planErr = o.planFile(p) })
 	files, err := project.render(service, &p.Source)
-	if err != nil {
-		return Report{}, err
-	}
-	planFile, err := o.planFile(p)
-	if err != nil {
+	saving.Wait()
+	if err := cmp.Or(err, planErr); err != nil {
 		return Report{}, err
 	}
 	return project.write(output.Job{

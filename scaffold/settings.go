@@ -49,7 +49,7 @@ func required(service *domain.Service) []string {
 // settingsOf lists the variables that a service's server reads, the required ones first.
 func settingsOf(service *domain.Service) []setting {
 	var settings []setting
-	names := required(service)
+	names, needs := required(service), service.Needs()
 	for _, name := range names {
 		variable := config.Variable{Name: name, Help: "A credential that the API wants besides the token."}
 		if i := slices.IndexFunc(config.Variables, func(v config.Variable) bool { return v.Name == name }); i >= 0 {
@@ -58,9 +58,19 @@ func settingsOf(service *domain.Service) []setting {
 		settings = append(settings, setting{variable, true})
 	}
 	for _, variable := range config.Variables {
-		if !slices.Contains(names, variable.Name) {
+		if !slices.Contains(names, variable.Name) && applies(variable.Name, needs) {
 			settings = append(settings, setting{variable, false})
 		}
 	}
 	return settings
+}
+
+var (
+	forBrowser  = regexp.MustCompile(`_(BROWSER|HEADLESS)$`)
+	forUpstream = regexp.MustCompile(`_(BASE_URL|UPSTREAM_|USERNAME|PASSWORD|OAUTH_|MAX_RESPONSE_|ERROR_EXCERPT_|ALLOW_INSECURE_|CA_FILE)`)
+)
+
+// applies reports whether a variable can matter to a server with these needs.
+func applies(name string, needs domain.Needs) bool {
+	return (needs.Browser || !forBrowser.MatchString(name)) && (needs.API || needs.Web || !forUpstream.MatchString(name))
 }

@@ -21,6 +21,7 @@ var statics = []struct {
 	file     output.File
 }{
 	{"main.go", output.File{Path: "main.go", Policy: output.Once}},
+	{"doc.go", output.File{Path: toolsDir + "/doc.go", Policy: output.Starter}},
 	{"server_gen_test.go", output.File{Path: "server_gen_test.go"}},
 	{"README.md", output.File{Path: "README.md", Policy: output.Starter}},
 	{"env.example", output.File{Path: ".env.example", Policy: output.Starter}},

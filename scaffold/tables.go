@@ -29,18 +29,16 @@ func toolFiles(module string, service *domain.Service) ([]output.File, error) {
 	l := literals{module: module}
 	head := *service
 	head.Tools = nil
-	fields := l.items(reflect.ValueOf(head))
+	kind, fields := l.typeOf(reflect.TypeFor[domain.Service]()), l.items(reflect.ValueOf(head))
 	all := jen.Id("functions").Call(jen.Id("receivers"))
 	if len(service.Tools) > 0 {
 		all = jen.Qual("slices", "Concat").Call(jen.Id("planned"), all)
 	}
 
 	file := newFile(module, "tools")
-	file.PackageComment("Package tools holds the server's tools. Files that end in _gen.go are")
-	file.PackageComment("generated, and the others are yours.")
 	file.Comment("Service describes the server and all of its tools.")
-	file.Func().Id("Service").Params(jen.Id("receivers").Id("Receivers")).Op("*").Add(l.typeOf(reflect.TypeOf(head))).Block(
-		jen.Return(jen.Op("&").Add(l.typeOf(reflect.TypeOf(head))).Custom(gotext.Lines, append(fields, jen.Id("Tools:").Add(all))...)),
+	file.Func().Id("Service").Params(jen.Id("receivers").Id("Receivers")).Op("*").Add(kind).Block(
+		jen.Return(jen.Op("&").Add(kind).Custom(gotext.Lines, append(fields, jen.Id("Tools:").Add(all))...)),
 	)
 	if len(service.Tools) > 0 {
 		tools := reflect.ValueOf(service.Tools)

@@ -29,19 +29,20 @@ type shell struct {
 	dir string
 }
 
-// expect runs mcp-scaffold or go, and checks the exit code and that each part is printed.
+// expect runs mcp-scaffold or a Go tool, and checks the exit code and that each part is printed.
 func (s shell) expect(line string, exit int, parts ...string) {
 	s.Helper()
 	args := strings.Fields(line)
 	command := exec.CommandContext(s.Context(), args[0], args[1:]...)
-	if args[0] != "go" {
+	own := !strings.HasPrefix(args[0], "go")
+	if own {
 		self, _ := os.Executable()
 		command = exec.CommandContext(s.Context(), self, args...)
 		command.Env = append(os.Environ(), asCommand+"=1", "PWD="+s.dir)
 	}
 	command.Dir = s.dir
 	printed, _ := command.CombinedOutput()
-	if got := command.ProcessState.ExitCode(); got != exit || args[0] != "go" && strings.Contains(string(printed), "goroutine ") {
+	if got := command.ProcessState.ExitCode(); got != exit || own && strings.Contains(string(printed), "goroutine ") {
 		s.Fatalf("%s: exit %d, want %d:\n%s", line, got, exit, printed)
 	}
 	for _, part := range parts {
@@ -88,6 +89,11 @@ func TestFromNothingToCalls(t *testing.T) {
 	s.expect("go vet ./...", 0)
 	s.expect("go test ./...", 0)
 	s.expect("go build -o server.exe .", 0)
+	if _, err := exec.LookPath("golangci-lint"); err == nil {
+		s.expect("golangci-lint run --allow-parallel-runners", 0)
+	} else {
+		t.Log("golangci-lint is not on PATH, so the project was not linted")
+	}
 
 	server := filepath.Join(s.dir, "server.exe")
 	const key = "MCPGEN_SEAL_KEY=a key that is long enough for tests"
@@ -178,6 +184,8 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(s.dir, "other")); err == nil {
 		t.Error("a refusal or a dry run made a folder")
 	}
+	s.edit("internal/tools/functions_gen.go", "healthTool(),", "// healthTool(),")
+	s.expect("new-tool other", 3, "functions_gen.go")
 	s.expect("new-tool greet --force", 0, "greet_tool.go.orig")
 	s.edit("internal/tools/greet_tool.go.orig", `"mine"`, "")
 }

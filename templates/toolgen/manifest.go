@@ -45,6 +45,7 @@ type Entry struct {
 var (
 	toolName   = regexp.MustCompile(`^[a-z0-9][a-z0-9_]{0,63}$`)
 	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	funcName   = regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)?$`)
 	// Risks are the classes that a tool can have.
 	Risks = []domain.Risk{domain.Read, domain.Write, domain.Destructive, domain.Financial}
 )
@@ -71,6 +72,9 @@ func ParseManifest(text []byte, path string) (*Manifest, error) {
 	if m.Format > manifestFormat {
 		return nil, fmt.Errorf("%s has format %d, which is newer than this release reads; upgrade mcp-scaffold", path, m.Format)
 	}
+	if err == nil && decoder.More() {
+		err = errors.New("text follows the closing brace; remove it")
+	}
 	if err == nil {
 		err = m.Check()
 	}
@@ -91,6 +95,8 @@ func (m *Manifest) Check() error {
 			return fmt.Errorf("the names %s and %s are too alike; change one", other, e.Name)
 		case !slices.Contains(Risks, e.Risk):
 			return fmt.Errorf("the risk of %s must be one of %v", e.Name, Risks)
+		case !funcName.MatchString(e.Func):
+			return fmt.Errorf("the func of %s must be Name or Type.Method", e.Name)
 		case strings.Contains(e.Func, ".") != identifier.MatchString(e.Receiver):
 			return fmt.Errorf("%s must name a receiver if it is a method, and only then", e.Name)
 		}

@@ -1,0 +1,41 @@
+package toolgen
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestManifestAsPeopleSaveIt(t *testing.T) {
+	const clean = `{"format":1,"tools":[{"name":"cut","package":"strings","func":"Cut","risk":"read"}]}`
+	want, err := ParseManifest([]byte(clean), "m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := ParseManifest([]byte("\uFEFF"+strings.ReplaceAll(string(want.Text()), "\n", " \r\n")), "m")
+	if err != nil || string(got.Text()) != string(want.Text()) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, c := range [][3]string{
+		{`:1`, `:2`, "upgrade"},
+		{`"cut"`, `"../cut"`, "a-z"},
+		{`"read"`, `"low"`, "risk"},
+		{`"risk"`, `"rsik"`, "rsik"},
+		{`"Cut"`, `"Builder.Len"`, "receiver"},
+		{`"Cut"`, `"A;B.Len","receiver":"A"`, "Type.Method"},
+		{`}]}`, `}]}{}`, "follows"},
+	} {
+		if _, err := ParseManifest([]byte(strings.Replace(clean, c[0], c[1], 1)), "m"); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %s: got %v, want %q", c[1], err, c[2])
+		}
+	}
+}
+
+func TestIdentifiersFollowGoStyle(t *testing.T) {
+	for name, want := range map[string][2]string{
+		"get_url": {"GetURL", "getURL"}, "id_lookup": {"IDLookup", "idLookup"}, "3d_view": {"X3dView", "x3dView"}, "func": {"Func", "func"},
+	} {
+		if got := [2]string{Exported(name), unexported(name)}; got != want {
+			t.Errorf("%s gave %v, want %v", name, got, want)
+		}
+	}
+}
