@@ -1,0 +1,213 @@
+package docs
+
+import (
+	"regexp"
+	"strings"
+
+	"mcpgen/crawl/document"
+)
+
+var (
+	addressLabel = regexp.MustCompile(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
+	methodLabel  = regexp.MustCompile(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
+	bracketed    = regexp.MustCompile(`[\[(](/[^\s]*)[\])]$`)
+	methodTitle  = regexp.MustCompile(`^(` + verbs + `)(?:$|[ :])|[\[(](` + verbs + `)[\])]$`)
+	baseLabel    = regexp.MustCompile(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
+)
+
+// inAddress finds an address that stands alone, and looks around it for the method.
+func inAddress(p *page, at int) []*mention {
+	block := p.Blocks[at]
+	titled := block.Kind == document.Heading || block.Kind == document.Term
+	text := plain(block.Text)
+	if titled {
+		if text = title(text); bracketed.MatchString(text) {
+			text = bracketed.FindStringSubmatch(text)[1]
+		}
+	}
+	if block.Kind == document.Code && (strings.HasPrefix(text, "{") && !hostSymbol.MatchString(text) || strings.Count(text, "\n") > 20) {
+		return nil
+	}
+	var all []*mention
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		label := addressLabel.FindString(line)
+		if label == "" && i > 0 && block.Kind != document.Code && len(all) == 0 {
+			continue
+		}
+		address, rest := cutTarget(line[len(label):])
+		labelled := label != "" || at > 0 && addressLabel.ReplaceAllString(title(p.Blocks[at-1].Text), "") == "" && p.Blocks[at-1].Text != ""
+		methods := methodsOnly(strings.Trim(rest, " -–—:,"))
+		noted := block.Kind != document.Code && block.Kind != document.Paragraph && separator.MatchString(rest)
+		if methods == nil && strings.Trim(rest, " .:") != "" && !noted {
+			continue
+		}
+		if methods == nil {
+			methods = p.badge(at)
+		}
+		targets := parseTargets(address, methods == nil && !labelled || !strings.Contains(address, "/"))
+		if len(targets) == 0 || methods == nil && (p.roles[at] == ofResponse || p.statesBase(at) && !targets[0].templated()) {
+			continue
+		}
+		found := p.withMethods(at, methods, targets)
+		for _, m := range found {
+			switch {
+			case p.illustrates(at) && !m.templated() && !titled:
+				m.form = example
+			case m.guessed && !labelled && !titled:
+				m.form = bare
+			}
+			if noted {
+				m.note = strings.Trim(rest, " :-–—")
+			}
+		}
+		all = append(all, found...)
+	}
+	return all
+}
+
+// statesBase reports whether a block, or the one that leads into it, is about the base URL.
+func (p *page) statesBase(at int) bool {
+	return at > 0 && p.Blocks[at].Kind != document.Heading && p.Blocks[at-1].Kind < document.Code && baseLabel.MatchString(p.Blocks[at-1].Text)
+}
+
+// badge gives the methods that stand alone just before an address, or just after it.
+func (p *page) badge(at int) []string {
+	var methods []string
+	for i := at - 1; i >= 0 && p.Blocks[i].Kind != document.Heading && methodsOnly(p.Blocks[i].Text) != nil; i-- {
+		methods = append(methodsOnly(p.Blocks[i].Text), methods...)
+	}
+	if methods == nil && at+1 < len(p.Blocks) && p.Blocks[at+1].Kind == document.Paragraph && p.Blocks[at].Kind != document.Heading {
+		return methodsOnly(p.Blocks[at+1].Text)
+	}
+	return methods
+}
+
+// near bounds how many blocks from an address its method may be.
+const near = 200
+
+// withMethods makes the mentions of an address, asking each rule in turn for
+// the methods if none was beside it.
+func (p *page) withMethods(at int, methods []string, targets []target) []*mention {
+	if methods != nil {
+		return mentions(methods, targets, declared)
+	}
+	s := p.under[at]
+	// A path with its methods under it: each has its own text.
+	var all []*mention
+	for i := at + 1; i < min(s.end, at+near) && !p.startsAddress(i); i++ {
+		block := p.Blocks[i]
+		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" || block.Kind == document.Item || methodsOnly(block.Text) != nil)
+		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") && (i == 0 || !methodLabel.MatchString(plain(p.Blocks[i-1].Text))) {
+			for _, found := range mentions(methodsIn(m[1]+m[2]), targets, declared) {
+				found.at = i
+				all = append(all, found)
+			}
+		}
+	}
+	if all != nil {
+		return all
+	}
+	for _, rule := range []func(s *section, at int) []string{p.labelledMethod, p.titleMethod, p.proseMethod} {
+		if methods = rule(s, at); methods != nil {
+			break
+		}
+	}
+	return mentions(methods, targets, declared)
+}
+
+func (p *page) startsAddress(at int) bool {
+	text := title(p.Blocks[at].Text[:min(len(p.Blocks[at].Text), 80)])
+	return strings.HasPrefix(text[len(addressLabel.FindString(text)):], "/")
+}
+
+// labelledMethod finds the nearest "Method: POST".
+func (p *page) labelledMethod(s *section, at int) []string {
+	for distance := range 8 {
+		for _, i := range []int{at + distance, at - distance} {
+			if i < s.start || i >= s.end || p.under[i] != s {
+				continue
+			}
+			if m := methodLabel.FindStringSubmatch(plain(p.Blocks[i].Text)); m != nil {
+				if m[1] == "" && i+1 < s.end {
+					m[1] = p.Blocks[i+1].Text
+				}
+				if methods := methodsOnly(m[1]); methods != nil {
+					return methods
+				}
+				if methods := methodsIn(m[1]); methods != nil {
+					return methods
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *page) titleMethod(s *section, _ int) []string {
+	if m := methodTitle.FindStringSubmatch(s.title); m != nil {
+		return methodsIn(m[1] + m[2])
+	}
+	return nil
+}
+
+var asParameter = regexp.MustCompile(verbs + ` (param|arg|var)\w*`)
+
+// proseMethod takes the method that the sentence before or after names.
+func (p *page) proseMethod(s *section, at int) []string {
+	for _, i := range []int{at - 1, at + 1, at - 2, at + 2} {
+		if i >= s.start && i < s.end && p.under[i] == s && p.Blocks[i].Kind == document.Paragraph && !requestInside.MatchString(plain(p.Blocks[i].Text)) {
+			if methods := methodsIn(asParameter.ReplaceAllString(p.Blocks[i].Text, "")); methods != nil {
+				return methods[:1]
+			}
+		}
+	}
+	return nil
+}
+
+var (
+	addressStart = regexp.MustCompile("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
+	sendingWord  = regexp.MustCompile(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
+	negation     = regexp.MustCompile(`(?i)\b(no longer|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
+	endpointWord = regexp.MustCompile("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
+)
+
+// inSentence finds "send a POST request to /path" and the like.
+func inSentence(p *page, at int) []*mention {
+	block := p.Blocks[at]
+	if block.Kind == document.Code {
+		return nil
+	}
+	var all []*mention
+	for _, sentence := range sentences(block.Text) {
+		done := 0
+		for _, start := range addressStart.FindAllStringSubmatchIndex(sentence, 20) {
+			if start[2] < done || negation.MatchString(sentence) {
+				continue
+			}
+			address, rest := cutTarget(sentence[start[2]:])
+			before := sentence[done:start[2]]
+			done = len(sentence) - len(rest)
+			methods := methodsBefore(before)
+			if methods == nil && len(all) == 0 && !addressStart.MatchString(rest) {
+				methods = methodsIn(asParameter.ReplaceAllString(rest, ""))
+			}
+			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) {
+				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
+			}
+		}
+	}
+	return all
+}
+
+var methodRun = regexp.MustCompile(`\b` + verbs + `\b`)
+
+func methodsBefore(text string) []string {
+	if runs := methodRun.FindAllString(asParameter.ReplaceAllString(plain(text), ""), -1); runs != nil {
+		return methodsIn(runs[len(runs)-1])
+	}
+	if m := sendingWord.FindStringSubmatch(text); m != nil {
+		return []string{strings.ToUpper(m[1] + m[2])}
+	}
+	return nil
+}

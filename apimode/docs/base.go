@@ -1,0 +1,253 @@
+package docs
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"mcpgen/crawl/document"
+	"mcpgen/templates/adapter/upstream"
+)
+
+// tally counts votes. A tie goes to what was voted for first.
+type tally[K comparable] struct {
+	order []K
+	votes map[K]int
+}
+
+func (t *tally[K]) add(key K, votes int) {
+	if t.votes == nil {
+		t.votes = map[K]int{}
+	}
+	if _, known := t.votes[key]; !known {
+		t.order = append(t.order, key)
+	}
+	t.votes[key] += votes
+}
+
+func (t *tally[K]) winner() (key K, votes int) {
+	for _, candidate := range t.order {
+		if t.votes[candidate] > votes {
+			key, votes = candidate, t.votes[candidate]
+		}
+	}
+	return key, votes
+}
+
+var (
+	madeUpHost = regexp.MustCompile(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^(0\.0\.0\.0|192\.168\.|10\.|1\.2\.3\.4)|^[^.]*$|:\D`)
+	rootWord   = regexp.MustCompile(`(?i)^(api|rest|v\d+(\.\d+)*((alpha|beta)\d*)?|\d+\.\d+|\d)$`)
+)
+
+func hostOf(origin string) string {
+	_, host, _ := strings.Cut(origin, "://")
+	return host
+}
+
+func hostname(origin string) string { return (&url.URL{Host: hostOf(origin)}).Hostname() }
+
+// standIn reports whether an origin stands for wherever the user runs the API.
+func standIn(origin string) bool {
+	return madeUpHost.MatchString(hostOf(origin)) || upstream.Loopback(hostname(origin))
+}
+
+func domainOf(origin string) string {
+	name, _ := publicsuffix.EffectiveTLDPlusOne(strings.ToLower(hostname(origin)))
+	return name
+}
+
+// statedBases lists the addresses that the docs call the base URL.
+func statedBases(pages []*page) []target {
+	var bases []target
+	for _, p := range pages {
+		for at, block := range p.Blocks {
+			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
+				continue
+			}
+			for _, sentence := range sentences(block.Text) {
+				start := addressStart.FindStringSubmatchIndex(sentence)
+				if start == nil || methodWord.MatchString(sentence) || strings.Contains(sentence, "curl") {
+					continue
+				}
+				address, _ := cutTarget(sentence[start[2]:])
+				t, ok := parseTarget(address, true)
+				led := start[2] < 16 && (p.statesBase(at) || at > 1 && p.Blocks[at-2].Kind == document.Heading && baseLabel.MatchString(p.Blocks[at-2].Text))
+				if ok && len(t.query) == 0 && (led || baseLabel.MatchString(plain(sentence[:start[2]]))) {
+					for len(t.segments) > 0 && variable(t.segments[len(t.segments)-1]) {
+						t.segments = t.segments[:len(t.segments)-1]
+					}
+					bases = append(bases, t)
+				}
+			}
+		}
+	}
+	return bases
+}
+
+// site is where the documented API lives.
+type site struct {
+	// origin is empty if the docs name no real host.
+	origin string
+	// prefix is what the docs leave off the paths that they write short.
+	prefix []string
+}
+
+// locate works out the API's host and prefix, rewrites each mention's path to
+// start at the host's root, and leaves out the mentions of other services.
+func locate(pages []*page, all []*mention) (site, []*mention) {
+	var short trie
+	for _, m := range all {
+		if m.short() && m.form != example {
+			node := short.node(m.segments)
+			node.endpoints = append(node.endpoints[:0], &endpoint{target: m.target})
+		}
+	}
+	var hosts, prefixes tally[string]
+	byPage := map[*page]*tally[string]{}
+	counted, agrees := map[string]bool{}, map[string]bool{}
+	for _, m := range all {
+		key := m.origin + " " + shape(m.path())
+		if counted[key] || m.short() && m.form != example {
+			continue
+		}
+		counted[key] = true
+		weight := map[form]int{declared: 4, listed: 4, example: 2, bare: 1, prose: 1}[m.form]
+		if prefix, ok := impliedPrefix(&short, m.segments); ok && m.origin != anyHost {
+			weight, agrees[m.origin] = weight+4, true
+			if byPage[m.page] == nil {
+				byPage[m.page] = &tally[string]{}
+			}
+			if m.origin != "" || prefix != "" {
+				prefixes.add(prefix, 1)
+				byPage[m.page].add(prefix, 1)
+			}
+		}
+		if m.origin != "" && m.origin != anyHost {
+			hosts.add(m.origin, weight)
+		}
+	}
+	stated := statedBases(pages)
+	for i, base := range stated {
+		if base.origin != "" && (hosts.votes[base.origin] > 0 || len(agrees) == 0 && i == 0 || strings.Contains(base.origin+base.path(), "api")) {
+			hosts.add(base.origin, 6)
+			agrees[base.origin] = true
+		}
+	}
+	s := site{origin: chooseOrigin(&hosts, agrees, all, pages[0].URL, stated)}
+	prefix, votes := prefixes.winner()
+	for _, base := range stated {
+		own := base.origin == "" || standIn(base.origin) || base.origin == s.origin
+		if own && len(base.segments) > 0 && (votes == 0 || prefixes.votes[base.path()] == votes) && (base.origin != "" || slices.ContainsFunc(base.segments, rootWord.MatchString)) {
+			prefix = base.path()
+			break
+		}
+	}
+	s.prefix = split(prefix)
+
+	var own []*mention
+	for _, m := range all {
+		if m.short() {
+			lead := s.prefix
+			if local := byPage[m.page]; local != nil {
+				if prefix, votes := local.winner(); votes > 1 || votes == 1 && local.votes["/"+strings.Join(lead, "/")] == 0 && slices.ContainsFunc(split(prefix), rootWord.MatchString) {
+					lead = split(prefix)
+				}
+			}
+			m.segments = join(lead, m.segments)
+		}
+		sibling := m.form <= listed && !m.guessed && s.origin != "" && domainOf(m.origin) == domainOf(s.origin)
+		if m.short() || standIn(m.origin) || hostOf(m.origin) == hostOf(s.origin) || agrees[m.origin] && m.form == example {
+			m.origin, own = "", append(own, m)
+		} else if sibling {
+			own = append(own, m)
+		}
+	}
+	return s, own
+}
+
+// short reports whether a mention's path may be relative to a base URL.
+func (m *mention) short() bool { return m.origin == "" || m.origin == anyHost }
+
+func split(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+}
+
+// impliedPrefix finds what a full path has before the short one that it fits.
+func impliedPrefix(short *trie, segments []string) (prefix string, ok bool) {
+	most := 0
+	for skip := range min(len(segments), 7) {
+		if _, literals := short.match("", segments[skip:]); literals > most {
+			most, prefix = literals, strings.TrimSuffix("/"+strings.Join(segments[:skip], "/"), "/")
+		}
+	}
+	return prefix, most > 0
+}
+
+// join puts a prefix before a path, less whatever of it the path has already.
+func join(prefix, path []string) []string {
+	for overlap := min(len(prefix), len(path)); overlap > 0; overlap-- {
+		if slices.Equal(prefix[len(prefix)-overlap:], path[:overlap]) {
+			return slices.Concat(prefix, path[overlap:])
+		}
+	}
+	if len(prefix) > 0 && len(path) > 0 && path[0] == prefix[0] {
+		return path // another version under the same root
+	}
+	return slices.Concat(prefix, path)
+}
+
+// chooseOrigin takes the real host that the docs use most, unless they mostly
+// use stand-ins: then a real host is someone's demo, or another service.
+func chooseOrigin(hosts *tally[string], agrees map[string]bool, all []*mention, docsURL string, stated []target) string {
+	var named tally[string]
+	others := 0
+	docs, _ := parseTarget(docsURL, true)
+	for _, origin := range hosts.order {
+		// Only docs on this machine can know what else runs on it.
+		beside := upstream.Loopback(hostname(origin)) && upstream.Loopback(hostname(docs.origin)) && !strings.ContainsAny(origin, "{<$") &&
+			(hostname(origin) == hostname(docs.origin) || slices.ContainsFunc(stated, func(t target) bool { return t.origin == origin }))
+		if standIn(origin) && !beside {
+			others += hosts.votes[origin]
+		} else {
+			named.add(origin, hosts.votes[origin])
+		}
+	}
+	origin, votes := named.winner()
+	if !agrees[origin] {
+		for _, m := range all {
+			if m.short() && m.form <= listed {
+				others += 2
+			}
+		}
+	}
+	if votes <= others {
+		return ""
+	}
+	if secure := "https://" + hostOf(origin); hosts.votes[secure] > 0 {
+		return secure
+	}
+	return origin
+}
+
+// basePath is the part of every path that belongs in the base URL: the docs'
+// own prefix, or else what all share up to a word such as "api" or "v2".
+func basePath(s site, endpoints []*endpoint) []string {
+	shared := endpoints[0].segments
+	for _, e := range endpoints {
+		n := 0
+		for n < min(len(shared), len(e.segments)) && shared[n] == e.segments[n] && !variable(shared[n]) {
+			n++
+		}
+		shared = shared[:n]
+	}
+	if len(s.prefix) > 0 && len(shared) >= len(s.prefix) && slices.Equal(shared[:len(s.prefix)], s.prefix) {
+		return s.prefix
+	}
+	for len(shared) > 0 && !rootWord.MatchString(shared[len(shared)-1]) {
+		shared = shared[:len(shared)-1]
+	}
+	return shared
+}

@@ -1,0 +1,223 @@
+package docs
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gobuffalo/flect"
+
+	"mcpgen/crawl/document"
+	"mcpgen/templates/domain"
+)
+
+// library finds what one endpoint's text refers to in another's.
+type library struct {
+	pages map[string]*page
+	// owners gives the endpoints that each block describes.
+	owners map[*page][][]*endpoint
+	titled map[string]*endpoint
+	// records holds the sections that list a resource's fields, by the resource.
+	records map[string][]span
+	// read remembers the fields of the sections that are referred to.
+	read map[reading][]field
+}
+
+type reading struct {
+	span
+	method string
+}
+
+var (
+	sameAs      = regexp.MustCompile(`(?i)\b(same|identical|similar|all( of)?( the)?|any( of)?( the)?)\b[^.]*\b(param\w*|arguments|options|fields|filters|attributes|body|format)\b[^.]*\b(as|to|of|from|in|for|by)\b|\b(param\w*|arguments|options|fields|body)\b[^.]*\b(same|identical)\b|\b(see|refer to|described in|listed in|supports?|accepts?)\b[^.]*\b(param\w*|arguments|query strings?|filters|pagination|available fields)\b|\b(param\w*|arguments)\b[^.]*\b(see|refer to)\b|\b(identical|equivalent) to\b`)
+	recordTitle = regexp.MustCompile(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
+	sharedTitle = regexp.MustCompile(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
+)
+
+func pageAddress(address string) (key, fragment string) {
+	key, fragment, _ = strings.Cut(address, "#")
+	if plain, err := url.PathUnescape(fragment); err == nil {
+		fragment = plain
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(key, "index.html"), "/"), fragment
+}
+
+func singular(words string) string {
+	return flect.Singularize(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(words)))
+}
+
+// borrow gives endpoints the parameters that their text states by reference.
+func borrow(pages []*page, endpoints []*endpoint) {
+	l := library{pages: map[string]*page{}, owners: map[*page][][]*endpoint{}, titled: map[string]*endpoint{}, records: map[string][]span{}, read: map[reading][]field{}}
+	for _, p := range pages {
+		key, _ := pageAddress(p.URL)
+		l.pages[key], l.owners[p] = p, make([][]*endpoint, len(p.Blocks))
+	}
+	for _, e := range endpoints {
+		for _, s := range e.spans {
+			for at := s.start; at < s.end; at++ {
+				l.owners[s.page][at] = append(l.owners[s.page][at], e)
+			}
+		}
+		m := e.mentions[0]
+		l.titled[strings.ToLower(m.page.under[m.at].title)] = e
+	}
+	var shared []field
+	for _, p := range pages {
+		for _, s := range p.sections[1:] {
+			if l.owners[p][s.start] != nil {
+				continue
+			}
+			if name := recordTitle.FindStringSubmatch(s.title); name != nil {
+				l.records[singular(name[1])] = append(l.records[singular(name[1])], span{p, s.start, p.ownEnd(s)})
+			}
+			if sharedTitle.MatchString(s.title) {
+				shared = append(shared, l.fieldsOf(span{p, s.start, p.ownEnd(s)}, "GET")...)
+			}
+		}
+	}
+	// Twice, for a reference to an endpoint that itself refers to another.
+	referred := make([][]*endpoint, len(endpoints))
+	for i, e := range endpoints {
+		referred[i] = l.references(e)
+		if hasBody(e.method) && !slices.ContainsFunc(e.fields, func(f field) bool { return !f.shown && (f.in == "" || f.in == domain.InField) }) {
+			e.fields = merge(l.recordFields(e), e.fields)
+		}
+	}
+	for range 2 {
+		for i, e := range endpoints {
+			for _, other := range referred[i] {
+				e.fields = merge(e.fields, lent(other, e))
+			}
+		}
+	}
+	for _, e := range endpoints {
+		if e.method == "GET" {
+			e.fields = merge(e.fields, shared)
+		}
+	}
+}
+
+// ownEnd is where a section's first subsection starts.
+func (p *page) ownEnd(s *section) int {
+	end := s.start
+	for end < s.end && p.under[end] == s {
+		end++
+	}
+	return end
+}
+
+func (l library) fieldsOf(s span, method string) []field {
+	key := reading{s, method}
+	if _, done := l.read[key]; !done {
+		l.read[key], _ = s.fields(method, false)
+	}
+	return l.read[key]
+}
+
+// lent is the parameters of one endpoint as another takes them.
+func lent(from, to *endpoint) []field {
+	var fields []field
+	for _, f := range from.fields {
+		if f.in == domain.InPath || f.in == domain.InHeader || strings.Contains(from.path(), "{"+f.name+"}") || f.in == domain.InField && !hasBody(to.method) {
+			continue
+		}
+		if from.method != to.method {
+			f.required = false
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// references follows each "same parameters as" to its endpoint. Where it leads
+// to a section that is no endpoint's, that section's fields are taken at once.
+func (l library) references(e *endpoint) []*endpoint {
+	var others []*endpoint
+	for _, s := range e.spans {
+		for at := s.start; at < s.end; at++ {
+			block := s.page.Blocks[at]
+			if block.Kind > document.Item || s.page.roles[at] == ofResponse || block.Kind == document.Item && s.page.roles[at].input() && entry(block) != nil {
+				continue
+			}
+			for _, sentence := range sentences(block.Text) {
+				if hintsReference(sentence) && sameAs.MatchString(sentence) && !strings.Contains(sentence, "response param") {
+					others = append(others, l.resolve(e, span{s.page, at, at + 1}, sentence)...)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(others, func(other *endpoint) bool { return other == nil || other == e })
+}
+
+func hintsReference(sentence string) bool {
+	sentence = strings.ToLower(sentence)
+	return slices.ContainsFunc([]string{"param", "argument", "same", "identical", "equivalent", "option", "field", "filter", "pagina", "query str"}, func(word string) bool { return strings.Contains(sentence, word) })
+}
+
+var afterAs = regexp.MustCompile(`(?i)\b(?:as|of|to|see) (?:for |in )?(?:the )?["“]?([\w ./-]+?)["”]?(?: (?:endpoint|method|call|request|above|api))*[.,]?$`)
+
+func (l library) resolve(e *endpoint, block span, sentence string) (others []*endpoint) {
+	for _, m := range block.mentions() {
+		others = append(others, m.endpoint)
+	}
+	for _, link := range block.page.Blocks[block.start].Links {
+		key, fragment := pageAddress(link.URL)
+		p := l.pages[key]
+		if p == nil || len(p.Blocks) == 0 || !strings.Contains(sentence, link.Text) {
+			continue
+		}
+		at, found := p.anchors[fragment]
+		if !found && fragment != "" {
+			continue
+		}
+		s := p.under[at]
+		inside := span{p, s.start, s.end}.mentions()
+		if owners := l.owners[p][at]; owners != nil {
+			others = append(others, owners[0])
+		} else if first := slices.IndexFunc(inside, (*mention).owns); first >= 0 {
+			others = append(others, inside[first].endpoint)
+		} else {
+			e.fields = merge(e.fields, l.fieldsOf(span{p, s.start, s.end}, e.method))
+		}
+	}
+	if name := afterAs.FindStringSubmatch(plain(sentence)); others == nil && name != nil {
+		others = append(others, l.titled[strings.ToLower(name[1])])
+	}
+	return others
+}
+
+// recordFields gives a write the fields listed once for its resource.
+func (l library) recordFields(e *endpoint) []field {
+	words := slices.DeleteFunc(slices.Clone(e.segments), variable)
+	if len(words) == 0 {
+		return nil
+	}
+	last := singular(words[len(words)-1])
+	names := []string{last}
+	if len(words) > 1 {
+		parent := singular(words[len(words)-2])
+		names = []string{parent + " " + last, last}
+	}
+	m := e.mentions[0]
+	var best *span
+	for _, name := range names {
+		for _, s := range l.records[name] {
+			if best == nil || s.page == m.page && s.start < m.at && (best.page != m.page || s.start > best.start) {
+				best = &s
+			}
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	var fields []field
+	for _, f := range l.fieldsOf(*best, e.method) {
+		if f.name != "id" {
+			f.in, f.required = domain.InField, f.required && e.method == "POST" && !variable(e.segments[len(e.segments)-1])
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

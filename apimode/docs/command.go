@@ -1,0 +1,193 @@
+package docs
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"mcpgen/crawl/document"
+)
+
+const (
+	formMedia      = "application/x-www-form-urlencoded"
+	multipartMedia = "multipart/form-data"
+	// maxCommand bounds the text given to the shell parser for one command.
+	maxCommand = 32 << 10
+)
+
+var (
+	curlStart = regexp.MustCompile("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
+	// angled would be read as a redirection.
+	angled    = regexp.MustCompile(`<+([\w][\w .:|/-]*)>+`)
+	lineBreak = regexp.MustCompile("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
+	looseAnd  = regexp.MustCompile(`(\w)&(\w+=)`)
+)
+
+// inCommand finds curl commands.
+func inCommand(p *page, at int) []*mention {
+	block := p.Blocks[at]
+	starts := []int{}
+	if strings.Contains(block.Text, "curl") && (block.Kind == document.Code || strings.Contains(block.Text, "`curl ") || strings.HasPrefix(block.Text, "curl ")) {
+		for _, match := range curlStart.FindAllStringSubmatchIndex(block.Text, -1) {
+			starts = append(starts, match[2])
+		}
+	}
+	var all []*mention
+	for i, start := range starts {
+		end := len(block.Text)
+		if i+1 < len(starts) {
+			end = starts[i+1]
+		}
+		command := block.Text[start:min(end, start+maxCommand)]
+		if block.Kind != document.Code {
+			command, _, _ = strings.Cut(command, "`")
+		}
+		all = append(all, readCurl(shellWords(command))...)
+	}
+	if all != nil && block.Kind == document.Code && starts[0] > 8 {
+		all = append(inRequestLine(p, at), all...)
+	}
+	return all
+}
+
+// shellWords splits the first command of a text, and expands nothing.
+func shellWords(command string) []string {
+	command = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace(command)
+	command = lineBreak.ReplaceAllString(angled.ReplaceAllString(command, "{$1}"), " $1")
+	command = looseAnd.ReplaceAllString(command, "$1\x01$2")
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
+		if err != nil {
+			break
+		}
+		if len(words) > 0 && word.Pos().Line() > lastLine(command, word) {
+			break
+		}
+		words = append(words, strings.ReplaceAll(wordText(command, word.Parts), "\x01", "&"))
+	}
+	return words
+}
+
+// lastLine is the word's own line, or the one before if the word starts its line.
+func lastLine(command string, word *syntax.Word) uint {
+	if strings.HasSuffix(strings.TrimRight(command[:word.Pos().Offset()], " \t"), "\n") {
+		return word.Pos().Line() - 1
+	}
+	return word.Pos().Line()
+}
+
+var shellEscape = regexp.MustCompile("\\\\([\"$`&?\\\\\\[\\]{}=])")
+
+func wordText(command string, parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(shellEscape.ReplaceAllString(part.Value, "$1"))
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(wordText(command, part.Parts))
+		default:
+			text.WriteString(command[part.Pos().Offset():part.End().Offset()])
+		}
+	}
+	return text.String()
+}
+
+var (
+	curlLong = map[string]string{
+		"--request": "X", "--header": "H", "--data": "d", "--data-raw": "d", "--data-binary": "d", "--data-ascii": "d", "--data-urlencode": "d",
+		"--json": "json", "--form": "F", "--form-string": "F", "--user": "u", "--get": "G", "--head": "I", "--upload-file": "T", "--url": "url",
+		"--output": "o", "--cookie": "o", "--cookie-jar": "o", "--cacert": "o", "--cert": "o", "--key": "o", "--user-agent": "o", "--referer": "o",
+		"--proxy": "o", "--write-out": "o", "--unix-socket": "o", "--max-time": "o", "--resolve": "o",
+	}
+	curlShort = regexp.MustCompile(`(?s)^-([a-zA-Z#]*?)([XHdFuToAbcewmxE])(.*)$`)
+)
+
+func readCurl(words []string) []*mention {
+	var m mention
+	var targets []target
+	implied, inQuery := "GET", false
+	for i := 1; i < len(words); i++ {
+		word, option, value, switches := words[i], "", "", ""
+		if strings.HasPrefix(word, "--") {
+			word, value, _ = strings.Cut(word, "=")
+			if option = curlLong[word]; option == "G" || option == "I" {
+				switches, option = option, ""
+			}
+		} else if short := curlShort.FindStringSubmatch(word); short != nil {
+			switches, option, value = short[1], short[2], short[3]
+		} else if strings.HasPrefix(word, "-") {
+			switches = word
+		} else if methodsOnly(word) != nil {
+			option, value = "X", word
+		} else {
+			option, value = "url", word
+		}
+		if option != "" && value == "" && i+1 < len(words) {
+			i++
+			value = words[i]
+		}
+		inQuery = inQuery || strings.Contains(switches, "G")
+		if strings.Contains(switches, "I") {
+			implied = "HEAD"
+		}
+		switch option {
+		case "X":
+			m.method = strings.ToUpper(value)
+		case "H":
+			if header := headerLine.FindStringSubmatch(value); header != nil && !strings.EqualFold(header[1], "host") {
+				m.addHeader(header[1], header[2])
+			}
+		case "d", "json":
+			implied = "POST"
+			m.setBody(strings.TrimSpace(value))
+		case "F":
+			implied, m.media = "POST", multipartMedia
+			m.setBody(value)
+		case "T":
+			implied, m.body = "PUT", "@"+value
+		case "u":
+			m.basic = true
+		case "url":
+			if targets == nil {
+				targets = parseTargets(value, true)
+			}
+		}
+	}
+	if inQuery {
+		implied = "GET"
+	}
+	found := mentions(methodsIn(cmp.Or(m.method, implied)), targets, example)
+	for _, each := range found {
+		each.sample = m.sample
+		if inQuery || each.method == "GET" {
+			each.query, each.parts = slices.Concat(each.query, m.parts), nil
+		}
+	}
+	return found
+}
+
+var clientCall = regexp.MustCompile("(?i)(?:\\.(get|post|put|patch|delete)\\(\\s*f?[\"'`]|^[$\\s]*https? (?:-\\S+ )*(get|post|put|patch|delete) [\"']?)(https?://)")
+
+// inClientCode finds calls such as requests.post("https://...").
+func inClientCode(p *page, at int) []*mention {
+	block := p.Blocks[at]
+	if block.Kind != document.Code || !strings.Contains(block.Text, "://") {
+		return nil
+	}
+	var all []*mention
+	for _, call := range clientCall.FindAllStringSubmatchIndex(block.Text, -1) {
+		address, rest := cutTarget(block.Text[call[6]:])
+		if strings.HasPrefix(strings.TrimLeft(rest, "\"'` "), "+") {
+			continue // only the start of the address
+		}
+		method := strings.ToUpper(string(clientCall.ExpandString(nil, "$1$2", block.Text, call)))
+		all = append(all, mentions([]string{method}, parseTargets(address, true), example)...)
+	}
+	return all
+}

@@ -1,0 +1,126 @@
+// Package docs finds the operations of an HTTP API in documentation that was
+// written for people. It is pure: pages go in, and operations come out.
+//
+// Each page is searched for mentions of endpoints (mention.go). The mentions
+// show where the API lives (base.go), and are folded into endpoints (fold.go).
+// Each endpoint then gets the text that is about it (span.go), and from that its
+// parameters (gather.go, borrow.go).
+package docs
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/apimode"
+	"mcpgen/crawl/document"
+	"mcpgen/templates/domain"
+)
+
+// Reference gathers the pages of one API's documentation. It is a crawl.Reader.
+type Reference struct {
+	pages []*page
+	// firm counts the mentions that are more than a passing word.
+	firm int
+	// local holds the endpoints that may be on the docs' own host.
+	local trie
+}
+
+// Read takes one page.
+func (r *Reference) Read(doc *document.Document) {
+	p := newPage(doc)
+	p.findMentions()
+	r.pages = append(r.pages, p)
+	home, _ := parseTarget(doc.URL, true)
+	for _, m := range p.mentions {
+		if m.form != prose && (!m.guessed || m.form == bare && m.origin != "") {
+			r.firm++
+		}
+		if len(m.segments) > 0 && !variable(m.segments[0]) && (m.origin == home.origin && !m.guessed || m.origin == "" && slices.ContainsFunc(m.segments, rootWord.MatchString)) {
+			r.local.node(m.segments).endpoints = []*endpoint{{}}
+		}
+	}
+}
+
+// Enough reports whether the pages so far name several endpoints.
+func (r *Reference) Enough() bool { return r.firm >= 3 }
+
+// Calls reports whether a link on the docs' own host is to one of the endpoints.
+func (r *Reference) Calls(link *url.URL) bool {
+	e, _ := r.local.match("", split(link.Path))
+	return e != nil && !slices.Contains([]string{".html", ".md"}, path.Ext(link.Path))
+}
+
+// API is what a reference says.
+type API struct {
+	Title string
+	// BaseURL is only a path, or empty, if the docs name no real host.
+	BaseURL    string
+	Auth       domain.Auth
+	Operations []apimode.Operation
+}
+
+// API works out the operations. It may be called once. baseURL is the user's
+// own, or empty; the paths are made to fit it.
+func (r *Reference) API(baseURL string) API {
+	var all []*mention
+	for _, p := range r.pages {
+		all = append(all, p.mentions...)
+	}
+	if len(all) == 0 {
+		return API{}
+	}
+	home, all := locate(r.pages, all)
+	all = commands(r.pages, all)
+	endpoints := fold(r.pages, all)
+	if len(endpoints) == 0 {
+		return API{}
+	}
+	for _, p := range r.pages {
+		p.assignSpans()
+	}
+	for _, e := range endpoints {
+		e.gather()
+	}
+	borrow(r.pages, endpoints)
+	endpoints = expandGeneric(endpoints)
+
+	base := basePath(home, endpoints)
+	if given, ok := parseTarget(baseURL, true); ok && !slices.ContainsFunc(endpoints, func(e *endpoint) bool {
+		return len(e.segments) < len(given.segments) || !slices.Equal(e.segments[:len(given.segments)], given.segments)
+	}) {
+		base = given.segments
+	}
+	api := API{Title: r.title(), BaseURL: home.origin + strings.TrimSuffix("/"+strings.Join(base, "/"), "/"), Auth: findAuth(r.pages, all)}
+	media := usualMedia(r.pages, endpoints)
+	for _, e := range endpoints {
+		api.Operations = append(api.Operations, e.operation(len(base), api.Auth, media))
+	}
+	return api
+}
+
+// title is the product's name: the part of the entry page's title that is not
+// about documentation, and that the other pages repeat.
+func (r *Reference) title() string {
+	var names tally[string]
+	for _, p := range r.pages[:min(len(r.pages), 10)] {
+		text := p.Title
+		if text == "" && len(p.sections) > 1 && p == r.pages[0] {
+			text = p.sections[1].title
+		}
+		for _, part := range titleParts.Split(text, -1) {
+			if name := strings.Join(strings.Fields(aboutDocs.ReplaceAllString(title(part), "")), " "); name != "" {
+				names.add(name, 1)
+			}
+		}
+	}
+	name, _ := names.winner()
+	return name
+}
+
+var (
+	titleParts = regexp.MustCompile(` [|–—·•»-] |: `)
+	aboutDocs  = regexp.MustCompile(`(?i)\b(apis?|rest(ful)?|http|web|json|reference|documentation|docs|developers?|guides?|manual|overview|introduction|endpoints?|the|home|v?\d+(\.\d+)*)\b|[®™]`)
+)

@@ -1,0 +1,187 @@
+package docs
+
+import (
+	"regexp"
+	"strings"
+
+	"mcpgen/crawl/document"
+)
+
+var (
+	typeWords = regexp.MustCompile(`(?i)^(?:(?:string|str|text|integer|int|int32|int64|long|number|float|double|decimal|boolean|bool|array|list|object|hash|map|dict|enum|date|datetime|timestamp|uuid|file|json|required|optional|nullable|deprecated|null)s?\b(?: of| or)?[\s,|/<>\[\].]*)+`)
+	separator = regexp.MustCompile(`^\s*(?::|[–—→]|--?\s|=)`)
+	firstWord = regexp.MustCompile(`^[^\s:(=,]+`)
+	aside     = regexp.MustCompile(`^[\s:,–—-]*(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\)|\[([^\[\]]*(?:\[\])?)\]|=\s*(<[^>]*>|\[[^\]]*\]|\{[^}]*\}|[^\s:]*))`)
+	// remark opens a list item that is not about a parameter.
+	remark = regexp.MustCompile(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None)s?$`)
+)
+
+// entry reads the block that opens a parameter: "name (type, required): text".
+func entry(block document.Block) (fields []field) {
+	text := strings.TrimSpace(block.Text)
+	written, rest := "", ""
+	if strings.HasPrefix(text, "`") {
+		written, rest, _ = strings.Cut(text[1:], "`")
+		if word := firstWord.FindString(written); word != written {
+			written, rest = word, written[len(word):]+rest
+		}
+	} else {
+		written = firstWord.FindString(text)
+		rest = text[len(written):]
+		marked := strings.TrimRight(block.Lead, ":") == written || block.Kind == document.Term && rest == ""
+		lower := written != "" && written[:1] == strings.ToLower(written[:1])
+		if remark.MatchString(written) || !marked && (!lower || rest != "" && !separator.MatchString(rest) && !aside.MatchString(rest) && !typeWords.MatchString(strings.TrimSpace(rest))) {
+			return nil
+		}
+	}
+	f, ok := newField(written)
+	if !ok {
+		return nil
+	}
+	var others []field
+	for m := nextName.FindStringSubmatch(rest); m != nil; m = nextName.FindStringSubmatch(rest) {
+		others, rest = append(others, namedFields(m[0])...), rest[len(m[0]):]
+	}
+	for range 4 {
+		facts := ""
+		trimmed := strings.TrimLeft(strings.ReplaceAll(rest[:min(len(rest), 200)], "`", " "), " \n:,*–—-")
+		if m := aside.FindStringSubmatch(rest); m != nil {
+			facts, rest = m[1]+m[2]+m[3], rest[len(m[0]):]
+		} else if facts = typeWords.FindString(trimmed); facts != "" && !startsLower(trimmed[len(facts):]) {
+			rest = rest[min(len(rest), 200)-len(trimmed)+len(facts):]
+		} else {
+			break
+		}
+		f.setType(facts)
+		f.qualify(facts)
+	}
+	f.describe(strings.TrimLeft(rest, " \n:,.*–—→-"))
+	for i := range others {
+		others[i].description = f.description
+	}
+	return append([]field{f}, others...)
+}
+
+var nextName = regexp.MustCompile("^(?:,| and| or| /) `[^`]+`")
+
+func startsLower(text string) bool { return text != "" && text[0] >= 'a' && text[0] <= 'z' }
+
+// opensEntry reports whether a block is laid out as the start of a parameter.
+func (p *page) opensEntry(at int) bool {
+	block := p.Blocks[at]
+	switch block.Kind {
+	case document.Item, document.Term:
+		return !isLabel(block) || labelRole(block.Text) == unlabelled
+	case document.Heading:
+		return p.roles[at].input() && (strings.HasPrefix(block.Text, "`") || startsLower(block.Text))
+	case document.Paragraph:
+		if !p.roles[at].input() || isLabel(block) && labelRole(block.Text) != unlabelled {
+			return false
+		}
+		name := firstWord.FindString(plain(block.Text))
+		rest := plain(block.Text)[len(name):]
+		if rest == "" {
+			// A name alone is followed by its type, or is set off as code.
+			typed := at+1 < len(p.Blocks) && typeWords.MatchString(plain(p.Blocks[at+1].Text))
+			return block.Lead != "" && !typeWords.MatchString(name) || typed && (!typeWords.MatchString(name) || name == "text" || name == "file" || name == "date")
+		}
+		facts := typeWords.FindString(strings.TrimSpace(rest))
+		return facts != "" && !startsLower(strings.TrimSpace(rest)[len(facts):]) && !typeWords.MatchString(name) || block.Lead != "" && (separator.MatchString(rest) || aside.MatchString(rest))
+	}
+	return false
+}
+
+// maxNesting bounds how deep fields are read inside fields.
+const maxNesting = 4
+
+// listFields reads the parameter that opens at a block, with the text and the
+// fields that are under it, and returns the block after them.
+func (p *page) listFields(at, end, nesting int) (fields []field, next int) {
+	first := p.Blocks[at]
+	lines := []string{first.Text}
+	if first.Kind == document.Paragraph && strings.Contains(first.Text, "\n`") {
+		lines = strings.Split(first.Text, "\n")
+	}
+	for _, line := range lines {
+		first.Text = line
+		fields = append(fields, entry(first)...)
+	}
+	if fields == nil {
+		return nil, at + 1
+	}
+	f := &fields[len(fields)-1]
+	var inner []field
+	for next = at + 1; next < end; {
+		block := p.Blocks[next]
+		deeper := block.Depth > first.Depth
+		beside := block.Depth == first.Depth && block.Kind == document.Paragraph && first.Kind != document.Term && p.roles[next] == p.roles[at] && !p.opensEntry(next) && !isLabel(block)
+		if !beside && (!deeper || first.Kind == document.Paragraph && p.roles[next] != p.roles[at]) {
+			break
+		}
+		if block.Kind == document.Table {
+			more, _ := tableFields(block)
+			inner = append(inner, more...)
+		} else if block.Kind != document.Paragraph && nesting < maxNesting && p.opensEntry(next) {
+			if more, after := p.listFields(next, end, nesting+1); more != nil {
+				inner, next = append(inner, more...), after
+				continue
+			}
+		}
+		if text := plain(block.Text); typeWords.FindString(text) == text || strings.HasPrefix(text, "Type:") {
+			f.setType(text)
+			f.qualify(text)
+		} else if block.Kind != document.Code && len(f.description) < maxDescription {
+			if facts := aside.FindString(text); f.description == "" {
+				f.setType(facts + typeWords.FindString(text))
+			}
+			f.describe(block.Text)
+		}
+		next++
+	}
+	f.adopt(inner)
+	return fields, next
+}
+
+var leadsToChoices = regexp.MustCompile(`(?i)(one of( the following)?|(valid|possible|allowed|accepted|supported) (values|options)( are)?)( values)?:$`)
+
+// adopt takes what is listed under a field as its own fields or as its choices.
+func (f *field) adopt(inner []field) {
+	switch {
+	case len(inner) == 0:
+	case f.kind == "object" || f.kind == "array" && f.item != "string" && inner[0].kind != "" || f.kind == "" && inner[0].kind != "":
+		f.children = inner
+	default:
+		closed := leadsToChoices.MatchString(f.description) && !several.MatchString(f.description) && len(inner) > 1
+		for _, choice := range inner {
+			if f.description += " `" + choice.name + "` " + choice.description; closed {
+				f.choices = append(f.choices, choice.name)
+			}
+		}
+	}
+}
+
+var (
+	spanList     = "`[^`]+`(?:(?:,? and |,? or |, )`[^`]+`)*"
+	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?):? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	denied       = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
+)
+
+// proseFields finds "the `name` parameter" in sentences.
+func proseFields(text string) []field {
+	if lower := strings.ToLower(text); !strings.Contains(text, "`") || !strings.Contains(lower, "param") && !strings.Contains(lower, "argument") && !strings.Contains(lower, "query string") {
+		return nil
+	}
+	var fields []field
+	for _, sentence := range sentences(text) {
+		for _, m := range namedInProse.FindAllStringSubmatch(sentence, -1) {
+			for _, f := range namedFields(m[2] + m[3]) {
+				if denied.MatchString(sentence) || methodsOnly(f.name) != nil && f.name == strings.ToUpper(f.name) {
+					continue
+				}
+				f.in, f.description = places[strings.ToLower(m[1]+m[4])], strings.Join(strings.Fields(sentence), " ")
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields
+}

@@ -1,0 +1,234 @@
+package docs
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gobuffalo/flect"
+
+	"mcpgen/crawl/document"
+)
+
+// endpoint is one method on one path, with everything that mentions it.
+type endpoint struct {
+	target
+	method   string
+	mentions []*mention
+	// spans are the stretches of text that describe it.
+	spans  []span
+	fields []field
+}
+
+// folder gathers mentions into endpoints, the firmest first, so that each
+// example finds the template that it is an instance of.
+type folder struct {
+	known     trie
+	endpoints []*endpoint
+	// roots counts endpoints by their first segment.
+	roots map[string]int
+	// subject holds each section's firmest mention that became or joined an endpoint.
+	subject map[*section]*mention
+	// declares counts each page's declarations.
+	declares map[*page]int
+	// spoken is the method that the docs give once for all endpoints.
+	spoken string
+}
+
+func fold(pages []*page, all []*mention) []*endpoint {
+	f := folder{roots: map[string]int{}, subject: map[*section]*mention{}, declares: map[*page]int{}, spoken: spokenMethod(pages)}
+	borrowMethods(all)
+	ordered := slices.Clone(all)
+	slices.SortStableFunc(ordered, func(a, b *mention) int { return a.turn() - b.turn() })
+	for _, m := range ordered {
+		f.place(m)
+	}
+	position := map[*mention]int{}
+	for i, m := range all {
+		position[m] = i
+	}
+	for _, e := range f.endpoints {
+		slices.SortStableFunc(e.mentions, func(a, b *mention) int { return cmp.Or(int(a.form-b.form), position[a]-position[b]) })
+	}
+	slices.SortStableFunc(f.endpoints, func(a, b *endpoint) int { return position[a.mentions[0]] - position[b.mentions[0]] })
+	return f.endpoints
+}
+
+func (m *mention) turn() int {
+	turn := 4 * int(m.form)
+	if m.guessed {
+		turn = max(turn, 4*int(bare)) + 2
+	}
+	if !m.templated() {
+		turn++
+	}
+	return turn
+}
+
+var allMethod = regexp.MustCompile(`(?i:\b(?:all|every|each)\b[^.]{0,40}\b(?:requests?|calls?|methods?|endpoints?|commands?)\b[^.]{0,60}?)\b(GET|POST)\b([^.]*)`)
+
+func spokenMethod(pages []*page) string {
+	for _, p := range pages {
+		for _, block := range p.Blocks {
+			if block.Kind <= document.Item && strings.Contains(block.Text, "POST") {
+				if m := allMethod.FindStringSubmatch(block.Text); m != nil && !methodWord.MatchString(m[2]) {
+					return m[1]
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// borrowMethods gives an address with no method that of the example beside it.
+func borrowMethods(all []*mention) {
+	for i, m := range all {
+		if !m.guessed || m.form > bare {
+			continue
+		}
+		var own trie
+		own.node(m.segments).endpoints = []*endpoint{{}}
+		for _, next := range all[i+1 : min(len(all), i+12)] {
+			if next.page != m.page || next.at >= m.page.under[m.at].end {
+				break
+			}
+			if e, _ := own.match("", next.segments); e != nil && !next.guessed {
+				m.method, m.guessed = next.method, false
+				break
+			}
+		}
+	}
+}
+
+func (f *folder) place(m *mention) {
+	method := m.method
+	if m.guessed {
+		if method = ""; f.spoken != "" {
+			m.method = f.spoken
+		}
+	}
+	e, _ := f.known.match(m.method, m.segments)
+	if other, _ := f.known.match(method, m.segments); other != nil && (e == nil || shape(other.path()) == shape(m.path()) && shape(e.path()) != shape(m.path())) {
+		e = other
+	}
+	if e == nil || !f.instance(m, e) {
+		if !f.credible(m) {
+			return
+		}
+		e = f.create(m)
+	} else if shape(m.path()) != shape(e.path()) {
+		m.form = example
+	}
+	if m.guessed && e.method != m.method {
+		return // the heading above a path's endpoints
+	}
+	m.endpoint, e.mentions = e, append(e.mentions, m)
+	if s := m.page.under[m.at]; f.subject[s] == nil && m.form != example {
+		f.subject[s] = m
+	}
+	if m.form == declared {
+		f.declares[m.page]++
+	}
+}
+
+// instance reports whether a mention that fits an endpoint's template means that
+// endpoint. "/users/42" does mean "/users/{id}"; "/users/me" may not.
+func (f *folder) instance(m *mention, e *endpoint) bool {
+	words := false
+	for i, segment := range m.segments {
+		words = words || shape(segment) != shape(e.segments[i]) && (variable(segment) || !valueLike.MatchString(segment))
+	}
+	if !words || m.form == example && !genericSlot.MatchString(e.path()) {
+		return true
+	}
+	subject := f.subjectOf(m)
+	if m.form >= prose {
+		return subject != nil || !genericSlot.MatchString(e.path()) && m.page.under[m.at].end-m.page.under[m.at].start > 8 || f.declares[m.page] > 0 && f.declares[m.page] > len(m.page.mentions)/2
+	}
+	// A listing under a heading that declares the template shows it in use.
+	return subject != nil && subject.endpoint == e && subject.at < m.at && m.page.Blocks[m.at].Kind == document.Code &&
+		(m.page.Blocks[subject.at].Kind != document.Code || len(m.query) > 0 || m.body != "" || len(m.headers) > 0)
+}
+
+// subjectOf gives the mention that the section around another is about.
+func (f *folder) subjectOf(m *mention) *mention {
+	s := m.page.under[m.at]
+	if f.subject[s] == nil && s.parent != nil && f.subject[s.parent] != nil && f.subject[s.parent].form == declared && !f.subject[s.parent].guessed && m.form == example {
+		return f.subject[s.parent]
+	}
+	return f.subject[s]
+}
+
+var (
+	valueLike = regexp.MustCompile(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
+	// identifier is a segment that can only be some record's.
+	identifier = regexp.MustCompile(`^(\d+|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,})(\.(json|xml))?$`)
+	notAnAPI   = regexp.MustCompile(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
+)
+
+// credible reports whether a mention that fits no endpoint is one itself.
+func (f *folder) credible(m *mention) bool {
+	if m.form <= listed && !m.guessed {
+		return true
+	}
+	if len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(m.segments[len(m.segments)-1]) {
+		return false
+	}
+	if node := f.known.node(m.segments); m.guessed && len(node.next) > 0 && (m.form == prose || m.form != bare && m.page.under[m.at].start == m.at && f.declaresBelow(m)) {
+		return false // the name of a group of endpoints
+	}
+	// Where the docs share a root, such as /api, a stranger is another service's.
+	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2
+	subject := f.subjectOf(m)
+	switch m.form {
+	case declared, listed:
+		return familiar
+	case bare:
+		return familiar && (subject == nil || subject.form == bare || subject.guessed) && f.declares[m.page] <= len(m.page.mentions)/3
+	case prose:
+		if m.guessed {
+			return familiar && subject == nil && f.declares[m.page] == 0 && len(f.declares) < 2
+		}
+		return familiar && (subject == nil || subject.form >= bare)
+	default:
+		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && f.declares[m.page] <= max(2, len(m.page.mentions)/4)
+	}
+}
+
+func (f *folder) declaresBelow(m *mention) bool {
+	first, _ := slices.BinarySearchFunc(m.page.mentions, m.at+1, func(other *mention, at int) int { return other.at - at })
+	return first < len(m.page.mentions) && m.page.mentions[first].at < m.page.under[m.at].end && m.page.mentions[first].form == declared
+}
+
+func (f *folder) create(m *mention) *endpoint {
+	t := m.target
+	t.segments = slices.Clone(t.segments)
+	if m.form == example {
+		// An example of another method on a known path shares its template.
+		if sibling, literals := f.known.match("", m.segments); sibling != nil && literals > 0 && !genericSlot.MatchString(sibling.path()) {
+			t.segments = slices.Clone(sibling.segments)
+		}
+	}
+	for i, segment := range t.segments {
+		if parts := identifier.FindStringSubmatch(segment); parts != nil && i > 0 && !rootWord.MatchString(t.segments[i-1]) && (m.form > listed || !m.templated()) {
+			name := "id"
+			if !variable(t.segments[i-1]) {
+				name = placeholderName(flect.Singularize(t.segments[i-1])) + "_id"
+			}
+			t.segments[i] = "{" + name + "}" + parts[len(parts)-2]
+		}
+	}
+	node := f.known.node(t.segments)
+	for _, e := range node.endpoints {
+		if e.method == m.method {
+			return e
+		}
+	}
+	e := &endpoint{target: t, method: m.method}
+	node.endpoints, f.endpoints = append(node.endpoints, e), append(f.endpoints, e)
+	if len(t.segments) > 0 {
+		f.roots[t.segments[0]]++
+	}
+	return e
+}

@@ -1,0 +1,131 @@
+package docs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpgen/crawl/document"
+	"mcpgen/templates/domain"
+)
+
+func hasBody(method string) bool { return method == "POST" || method == "PUT" || method == "PATCH" }
+
+// gather collects an endpoint's own parameters: first those that its text
+// describes, then those that its examples show.
+func (e *endpoint) gather() {
+	var stated, shown []field
+	for i, s := range e.spans {
+		// Later mentions are tutorials, where lists are seldom of parameters.
+		described, seen := s.fields(e.method, i > 0 && len(stated) > 0)
+		stated, shown = append(stated, described...), append(shown, seen...)
+	}
+	for _, m := range e.mentions {
+		stated = append(stated, m.fields...)
+		shown = slices.Concat(shown, pairFields(m.query, domain.InQuery), pairFields(m.parts, domain.InField), bodyFields(m.body))
+	}
+	e.fields = merge(nil, append(stated, shown...))
+}
+
+// fields reads the parameters that a span describes, and those that it only
+// names or shows. strict leaves out lists that have no label.
+func (s span) fields(method string, strict bool) (stated, shown []field) {
+	p := s.page
+	answered := false
+	for at := s.start; at < s.end; {
+		block, r, next := p.Blocks[at], p.roles[at], at+1
+		answered = answered || r == ofResponse
+		loose := !strict && !answered && (r == unlabelled || r == ofRequest || r == ofFields)
+		var found []field
+		switch {
+		case r == ofResponse || r == ofOther:
+		case block.Kind == document.Table:
+			fields, named := tableFields(block)
+			if r.input() || named && (!answered || r != ofFields) || loose && (hasBody(method) || r == ofRequest || saysNeed(fields)) {
+				found = fields
+			}
+		case block.Kind == document.Code:
+			if hasBody(method) && (r == ofBody || r == ofParams || !answered && p.showsRequest(at)) {
+				shown = append(shown, bodyFields(block.Text)...)
+			}
+		case p.opensEntry(at):
+			fields, after := p.listFields(at, s.end, 0)
+			if r.input() || loose && (saysNeed(fields) || hasBody(method) && r != unlabelled) {
+				found, next = fields, after
+			} else if fields != nil {
+				shown, next = append(shown, field{name: fields[0].name, description: fields[0].description, readOnly: true}), after
+			}
+			if fields == nil {
+				shown = append(shown, proseFields(block.Text)...)
+			}
+		default:
+			shown = append(shown, proseFields(block.Text)...)
+			if label, list, ok := strings.Cut(block.Text, ":"); ok && len(label) < 30 && stockHeading.MatchString(label) && labelRole(label).input() && !strings.Contains(list, ". ") {
+				found, r = namedFields(parenthesis.ReplaceAllString(list, "")), labelRole(label)
+			}
+		}
+		if found != nil {
+			p.applyLabel(at, r, found)
+		}
+		stated, at = append(stated, found...), next
+	}
+	// An unlabelled list only lends its descriptions to parameters known otherwise.
+	notes := map[string]string{}
+	shown = slices.DeleteFunc(shown, func(f field) bool {
+		if f.readOnly {
+			notes[f.name] = f.description
+		}
+		return f.readOnly
+	})
+	for _, m := range s.mentions() {
+		for _, f := range pairFields(m.query, domain.InQuery) {
+			if f.description = notes[f.name]; f.description != "" && m.method == method {
+				shown = append(shown, f)
+			}
+		}
+	}
+	return slices.DeleteFunc(stated, func(f field) bool { return f.readOnly }), shown
+}
+
+func (s span) mentions() []*mention {
+	find := func(at int) int {
+		i, _ := slices.BinarySearchFunc(s.page.mentions, at, func(m *mention, at int) int { return m.at - at })
+		return i
+	}
+	return s.page.mentions[find(s.start):find(s.end)]
+}
+
+// saysNeed reports whether fields are marked required or optional, as inputs are.
+func saysNeed(fields []field) bool {
+	return slices.ContainsFunc(fields, func(f field) bool { return f.required || f.optional })
+}
+
+// applyLabel gives fields the place and the need that the label above them states.
+func (p *page) applyLabel(at int, r role, fields []field) {
+	label := ""
+	for i := at; i >= max(p.under[at].start, at-near) && label == ""; i-- {
+		if block := p.Blocks[i]; (block.Kind == document.Heading || block.Kind != document.Table && isLabel(block)) && labelRole(block.Text) != unlabelled {
+			label = strings.ToLower(block.Text)
+		}
+	}
+	optional := strings.Contains(label, "optional")
+	for i := range fields {
+		f := &fields[i]
+		f.in = cmp.Or(f.in, r.place())
+		f.optional = f.optional || optional && !strings.Contains(label, "required")
+		f.required = f.required || !optional && strings.Contains(label, "required")
+	}
+}
+
+// showsRequest reports whether a listing is of what a request sends.
+func (p *page) showsRequest(at int) bool {
+	if at == 0 {
+		return false
+	}
+	before := p.Blocks[at-1]
+	if before.Kind == document.Code {
+		return p.roles[at] == ofRequest && requestStart.MatchString(before.Text)
+	}
+	lead := strings.ToLower(before.Text)
+	return !strings.Contains(lead, "return") && slices.ContainsFunc([]string{"request", "body", "payload", "post", "send", "input"}, func(word string) bool { return strings.Contains(lead, word) })
+}

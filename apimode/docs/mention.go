@@ -1,0 +1,265 @@
+package docs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/crawl/document"
+)
+
+// mention is one place where a page names an endpoint.
+type mention struct {
+	target
+	method string
+	form   form
+	// guessed is set if the page gave no method.
+	guessed bool
+	page    *page
+	at      int
+	// note is what the same line or table row says of the endpoint.
+	note string
+	// id is the name of an RPC command.
+	id string
+	// fields are the parameters that the same table row lists.
+	fields []field
+	sample
+	endpoint *endpoint
+}
+
+// sample is what an example request sends besides its address.
+type sample struct {
+	headers []pair
+	body    string
+	media   string
+	// parts are the fields of a form; a file's value starts with "@".
+	parts []pair
+	basic bool
+}
+
+// form is how firmly a mention says that its endpoint exists, firmest first.
+type form int
+
+const (
+	// declared stands alone, as the subject of the text around it.
+	declared form = iota
+	// listed is a row of a table, or a link in a list of contents.
+	listed
+	// bare is an address alone, with no method and no label.
+	bare
+	// prose is part of a sentence.
+	prose
+	example
+)
+
+// notations are the ways to write an endpoint. The first that finds any in a
+// block has it.
+var notations = []struct {
+	name string
+	find func(p *page, at int) []*mention
+}{
+	{"table", inTable},
+	{"command", inCommand},
+	{"request line", inRequestLine},
+	{"address", inAddress},
+	{"client code", inClientCode},
+	{"sentence", inSentence},
+}
+
+func (p *page) findMentions() {
+	for at, block := range p.Blocks {
+		if block.Kind != document.Table && !strings.Contains(block.Text, "/") && !requestStart.MatchString(plain(block.Text[:min(len(block.Text), 40)])) {
+			continue
+		}
+		for _, notation := range notations {
+			found := notation.find(p, at)
+			for _, m := range found {
+				m.page = p
+				if m.at == 0 {
+					m.at = at
+				}
+			}
+			if p.mentions = append(p.mentions, found...); len(found) > 0 {
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(p.mentions, func(a, b *mention) int { return a.at - b.at })
+}
+
+func mentions(methods []string, targets []target, f form) []*mention {
+	var out []*mention
+	for _, t := range targets {
+		for _, method := range methods {
+			out = append(out, &mention{target: t, method: method, form: f})
+		}
+		if len(methods) == 0 {
+			out = append(out, &mention{target: t, method: "GET", form: f, guessed: true})
+		}
+	}
+	return out
+}
+
+const (
+	verb  = `(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|COPY|MOVE|PROPFIND|MKCOL|DEL)`
+	verbs = verb + `(?:\s*(?:[,/|&+]|or|and|\s)\s*` + verb + `)*`
+)
+
+var (
+	methodWord = regexp.MustCompile(`\b` + verb + `\b`)
+	methodList = regexp.MustCompile(`(?i)^[\[(]?\s*` + verbs + `\s*[\])]?:?$`)
+	// requestStart matches up to the address. A method in lower case must be
+	// followed by what is plainly one.
+	requestStart  = regexp.MustCompile(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s*(/[^\s/]|https?://))`)
+	requestInside = regexp.MustCompile(`\b(` + verbs + `)\s+(/|https?://)`)
+	protocol      = regexp.MustCompile(`^\s+HTTP/\d`)
+	headerLine    = regexp.MustCompile(`^([A-Za-z][\w-]*):\s*(.*)$`)
+	illustration  = regexp.MustCompile(`(?i)\b(example|sample|e\.g|for instance|such as)`)
+)
+
+func methodsIn(text string) []string {
+	var methods []string
+	for _, method := range methodWord.FindAllString(text, -1) {
+		if method == "DEL" {
+			method = "DELETE"
+		}
+		if !slices.Contains(methods, method) {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+// methodsOnly gives the methods of a text that holds nothing else.
+func methodsOnly(text string) []string {
+	if len(text) > 60 || !methodList.MatchString(plain(text)) {
+		return nil
+	}
+	return methodsIn(strings.ToUpper(text))
+}
+
+// requestLine reads "METHOD address", and returns what follows it.
+func requestLine(line string) (found []*mention, rest string) {
+	at := requestStart.FindStringSubmatchIndex(line)
+	if at == nil {
+		return nil, ""
+	}
+	start := at[1]
+	if glued := max(at[4], at[8]); glued >= 0 {
+		start = glued
+	}
+	address, rest := cutTarget(line[start:])
+	// "GET users" is an endpoint only where nothing else is on the line.
+	alone := strings.TrimSpace(rest) == "" && address != strings.ToUpper(address) || strings.Count(address, "/") > 0 && (protocol.MatchString(rest) || strings.ContainsAny(address, "{:<"))
+	methods := methodsIn(strings.ToUpper(string(requestStart.ExpandString(nil, "$1$3", line, at))))
+	return mentions(methods, parseTargets(address, !alone), declared), rest
+}
+
+// inRequestLine finds "GET /path" at the start of a line, or anywhere in a heading.
+func inRequestLine(p *page, at int) []*mention {
+	block := p.Blocks[at]
+	text := block.Text
+	switch block.Kind {
+	case document.Code:
+	case document.Heading, document.Term:
+		text = title(text)
+		if inside := requestInside.FindStringIndex(text); inside != nil {
+			text = text[inside[0]:]
+		}
+	default:
+		text = plain(text)
+	}
+	var all []*mention
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if i > 0 && methodsOnly(lines[i-1]) != nil {
+			line = strings.TrimSpace(lines[i-1]) + " " + line
+		}
+		found, rest := requestLine(strings.TrimSpace(line))
+		if len(found) > 0 && block.Kind != document.Code && !strings.Contains(line, "/") && !strings.Contains(block.Text, "`") {
+			continue // "GET requests"
+		}
+		for _, m := range found {
+			if block.Kind == document.Code {
+				m.readMessage(lines[i+1:])
+			}
+			m.note = strings.Trim(rest, " \t:#-–—])")
+			switch words := strings.Fields(rest); {
+			case protocol.MatchString(rest):
+				m.note = ""
+				if !m.templated() || p.illustrates(at) {
+					m.form = example
+				}
+			case block.Kind == document.Heading || block.Kind == document.Term:
+			case len(words) > 1 && block.Kind != document.Code && words[0][0] >= 'a' && words[0][0] <= 'z', i > 0 && block.Kind != document.Code && len(all) == 0 && len(lines[i-1]) > 40:
+				m.form = prose
+			case block.Kind == document.Item && len(block.Links) > 0:
+				m.form = listed
+			case p.illustrates(at) && !m.templated():
+				m.form = example
+			}
+		}
+		all = append(all, found...)
+	}
+	return all
+}
+
+// illustrates reports whether the page calls a block an example.
+func (p *page) illustrates(at int) bool {
+	if p.roles[at] == ofExample || p.roles[at] == ofResponse {
+		return true
+	}
+	if at == 0 || p.Blocks[at-1].Kind != document.Paragraph {
+		return false
+	}
+	before := sentences(p.Blocks[at-1].Text)
+	return len(before) > 0 && illustration.MatchString(before[len(before)-1]) && !strings.HasSuffix(before[len(before)-1], ".")
+}
+
+// readMessage takes the query, headers and body that follow a request line.
+func (m *mention) readMessage(lines []string) {
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "?") || strings.HasPrefix(line, "&") {
+			m.query = append(slices.Clip(m.query), parsePairs(line[1:])...)
+		} else if header := headerLine.FindStringSubmatch(line); header != nil {
+			m.addHeader(header[1], header[2])
+		} else if line != "" {
+			end := i
+			for end < len(lines) && !strings.HasPrefix(lines[end], "HTTP/") && !requestStart.MatchString(lines[end]) {
+				end++
+			}
+			if m.method != "GET" {
+				m.setBody(strings.TrimSpace(strings.Join(lines[i:end], "\n")))
+			}
+			return
+		}
+	}
+}
+
+func (m *mention) addHeader(name, value string) {
+	switch strings.ToLower(name) {
+	case "host":
+		if m.origin == "" {
+			if t, ok := parseTarget(value+"/", true); ok && t.origin != "" {
+				m.origin = t.origin
+			} else {
+				m.origin = anyHost
+			}
+		}
+	case "content-type":
+		m.media, _, _ = strings.Cut(strings.ToLower(value), ";")
+	default:
+		m.headers = append(m.headers, pair{name, value})
+	}
+}
+
+var formText = regexp.MustCompile(`^[\w.%\[\]-]+=`)
+
+func (s *sample) setBody(body string) {
+	if formText.MatchString(body) {
+		s.parts = append(s.parts, parsePairs(body)...)
+	} else {
+		s.body = body
+	}
+}

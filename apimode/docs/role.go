@@ -1,0 +1,179 @@
+package docs
+
+import (
+	"regexp"
+	"strings"
+
+	"mcpgen/crawl/document"
+)
+
+// role is what a part of a page is about, going by the label above it.
+type role int
+
+const (
+	unlabelled role = iota
+	ofResponse
+	ofHeaders
+	ofPath
+	ofQuery
+	ofBody
+	// ofParams is a request's inputs, with no word on where they go.
+	ofParams
+	// ofFields is a record's fields, which may be sent or received.
+	ofFields
+	ofExample
+	ofRequest
+	// ofOther is a list of something else, such as scopes or allowed values.
+	ofOther
+)
+
+func (r role) input() bool { return r >= ofHeaders && r <= ofParams }
+
+// labelRules name the role of a label. The first that matches wins.
+var labelRules = []struct {
+	role    role
+	pattern *regexp.Regexp
+}{
+	{ofRequest, regexp.MustCompile(`^requests? (and|&|/) responses?`)},
+	{ofResponse, regexp.MustCompile(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters))?$`)},
+	{ofHeaders, regexp.MustCompile(`\bheaders?\b`)},
+	{ofQuery, regexp.MustCompile(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
+	{ofPath, regexp.MustCompile(`\b(path|route) (param|var|arg)|^path$`)},
+	{ofQuery, regexp.MustCompile(`\bur[li] (param|arg)`)},
+	{ofBody, regexp.MustCompile(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
+	{ofParams, regexp.MustCompile(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^options$`)},
+	{ofExample, regexp.MustCompile(`\b(examples?|samples?)\b`)},
+	{ofOther, regexp.MustCompile(`\b(scopes?|permissions?|(possible|valid|allowed) values|version history|changelog|see also)\b`)},
+	{ofFields, regexp.MustCompile(`\b(fields|attributes|properties|keys)\b`)},
+	{ofRequest, regexp.MustCompile(`\b(request|endpoint|url)\b`)},
+}
+
+var (
+	returning = regexp.MustCompile(`\b(returns?|results?|output|receive)\b.*\b(following|these|fields|format|with|like)\b`)
+	sending   = regexp.MustCompile(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
+	supplying = regexp.MustCompile(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
+)
+
+func labelRole(label string) role {
+	label = strings.ToLower(title(label))
+	for _, rule := range labelRules {
+		if rule.pattern.MatchString(label) {
+			return rule.role
+		}
+	}
+	return unlabelled
+}
+
+// introRole reads the sentence that leads into a list, a table or a listing.
+func introRole(text string) role {
+	parts := sentences(strings.ToLower(plain(text)))
+	if len(parts) == 0 {
+		return unlabelled
+	}
+	last := parts[len(parts)-1]
+	if at := sending.FindStringIndex(last); at != nil && !strings.Contains(last[at[0]:at[1]], "response") {
+		if r := labelRole(strings.NewReplacer("response", "", "returned", "", "header", "").Replace(last)); r.input() {
+			return r
+		}
+	}
+	if !strings.HasSuffix(last, ":") && !strings.Contains(last, "following") && !strings.Contains(last, "below") {
+		return unlabelled
+	}
+	if returning.MatchString(last) {
+		return ofResponse
+	}
+	r := labelRole(last)
+	if r == ofFields && supplying.MatchString(last) {
+		return ofParams
+	}
+	return r
+}
+
+var sentenceEnd = regexp.MustCompile(`[.!?]\s+[^a-z\s]|\w\w[.!?]\s+[a-z]`)
+
+func sentences(text string) []string {
+	var parts []string
+	start := 0
+	for _, at := range sentenceEnd.FindAllStringIndex(text, -1) {
+		end := at[0] + strings.IndexAny(text[at[0]:], ".!?") + 1
+		parts, start = append(parts, strings.TrimSpace(text[start:end])), end
+	}
+	if last := strings.TrimSpace(text[start:]); last != "" {
+		parts = append(parts, last)
+	}
+	return parts
+}
+
+// isLabel tells a few words that head what follows from a sentence or a field.
+func isLabel(block document.Block) bool {
+	text := strings.TrimSpace(block.Text)
+	if block.Kind == document.Code || block.Kind == document.Table || len(text) > 50 || strings.ContainsAny(text, "`_") || strings.HasSuffix(text, ".") {
+		return false
+	}
+	if text == strings.ToLower(text) && !strings.Contains(text, " ") && !strings.HasSuffix(text, ":") {
+		return text == "parameters" || text == "response"
+	}
+	return stockHeading.MatchString(title(text)) || strings.Count(text, " ") < 4 && (block.Kind != document.Item && block.Lead != "" || strings.HasSuffix(text, ":"))
+}
+
+// roles gives each block the role of the nearest label above it. A label holds
+// until the next label or heading, or the end of the list that it is in.
+func roles(blocks []document.Block) []role {
+	type held struct {
+		rank int
+		role role
+	}
+	var stack []held
+	top := func() role {
+		if len(stack) == 0 {
+			return unlabelled
+		}
+		return stack[len(stack)-1].role
+	}
+	drop := func(rank int) {
+		for len(stack) > 0 && stack[len(stack)-1].rank >= rank {
+			stack = stack[:len(stack)-1]
+		}
+	}
+	out := make([]role, len(blocks))
+	for i, block := range blocks {
+		// Each depth has two ranks: its labels', and below that its sentences'.
+		rank := termLevel + 2*block.Depth
+		drop(rank + 2)
+		switch {
+		case block.Kind == document.Heading:
+			drop(block.Level)
+			r := labelRole(block.Text)
+			if stock := stockHeading.MatchString(title(block.Text)); !stock && (block.Level == 1 || strings.Contains(block.Text, "/") || action.MatchString(title(block.Text))) {
+				r = unlabelled // "List responses" is an endpoint's title
+			} else if r == unlabelled || top() == ofResponse && len(stack) > 1 && r != ofRequest && !strings.Contains(strings.ToLower(block.Text), "request") {
+				r = top()
+			}
+			stack = append(stack, held{block.Level, r})
+		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && !top().input():
+			drop(rank)
+			stack = append(stack, held{rank, unlabelled})
+		case isLabel(block) && labelRole(block.Text) != unlabelled:
+			r := labelRole(block.Text)
+			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !strings.EqualFold(title(block.Text), "body") || stack[len(stack)-1].rank >= rank && r == ofExample {
+				drop(rank)
+				stack = append(stack, held{rank, r})
+			}
+		case block.Kind == document.Paragraph:
+			if i > 0 && blocks[i-1].Depth > block.Depth || i > 0 && blocks[i-1].Kind >= document.Code {
+				drop(rank + 1)
+			}
+			if i+1 < len(blocks) && blocks[i+1].Kind > document.Heading {
+				r := introRole(block.Text)
+				if vague := r == ofFields || r == ofRequest || r == ofExample && top() == ofResponse || r == ofParams && top().input(); r != unlabelled && (!vague || top() == unlabelled) {
+					drop(rank + 1)
+					stack = append(stack, held{rank + 1, r})
+				}
+			}
+		}
+		out[i] = top()
+	}
+	return out
+}
+
+var action = regexp.MustCompile(`(?i)^(get|list|create|update|delete|add|remove|set|retrieve|fetch|search|edit|send|show|view)(ting|ing|s)? (a |an |the |all )|(?i)^(list|create|update|delete|add|remove|set|retrieve|fetch|edit|send)\b`)

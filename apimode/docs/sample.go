@@ -1,0 +1,104 @@
+package docs
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
+
+var (
+	jsonToken = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//[^\n]*|[{}\[\]:,]|<[^<>\n]*>|[^\s{}\[\]:,"']+`)
+	madeUp    = regexp.MustCompile(`^[{<\[$:]|\.\.\.|YYYY|^[A-Z]+(_[A-Z]+)+$|(?i)^(your|x{3})|[>}\]]$`)
+)
+
+// maxSample bounds the tokens read of one example body.
+const maxSample = 4000
+
+// exampleValue gives a value that docs show as JSON, or nothing for a stand-in.
+func exampleValue(text string) domain.JSON {
+	if text == "" || len(text) > 200 || madeUp.MatchString(text) && !strings.Contains(text, `="`) {
+		return ""
+	}
+	return domain.Quote(text)
+}
+
+// jsonSample reads the shape of JSON as docs write it, with comments, ellipses
+// and stand-ins that a JSON parser would refuse.
+func jsonSample(text string) field {
+	r := sampleReader{jsonToken.FindAllString(text[:min(len(text), 16*maxSample)], maxSample)}
+	return r.value(0)
+}
+
+type sampleReader struct{ tokens []string }
+
+func (r *sampleReader) next() string {
+	for len(r.tokens) > 0 {
+		token := r.tokens[0]
+		if r.tokens = r.tokens[1:]; !strings.HasPrefix(token, "//") && token != "," {
+			return token
+		}
+	}
+	return ""
+}
+
+func (r *sampleReader) value(depth int) field { return r.valueFrom(r.next(), depth) }
+
+func (r *sampleReader) valueFrom(token string, depth int) field {
+	f := field{shown: true}
+	switch {
+	case token == "{":
+		f.kind = "object"
+		for key := r.next(); key != "" && key != "}"; key = r.next() {
+			if len(r.tokens) == 0 || r.tokens[0] != ":" {
+				continue
+			}
+			r.next()
+			child := r.value(depth + 1)
+			if child.name = unquote(key); fieldName.MatchString(child.name) && depth < 2 {
+				f.children = append(f.children, child)
+			}
+		}
+		f.children = merge(nil, f.children)
+	case token == "[":
+		f.kind = "array"
+		for item := r.next(); item != "" && item != "]"; item = r.next() {
+			if value := r.valueFrom(item, depth); f.item == "" {
+				f.item, f.children = value.kind, value.children
+			}
+		}
+	case token == "true" || token == "false":
+		f.kind, f.example = "boolean", domain.JSON(token)
+	case strings.HasPrefix(token, `"`) || strings.HasPrefix(token, "'"):
+		f.kind, f.example = "string", exampleValue(domain.JSON(token).Text())
+	case token != "null" && json.Valid([]byte(token)):
+		f.kind, f.example = "number", domain.JSON(token)
+	}
+	return f
+}
+
+// pairFields makes fields of an example's query or form.
+func pairFields(pairs []pair, in domain.Place) []field {
+	var fields []field
+	for _, p := range pairs {
+		f := field{name: p.name, in: in, shown: true, example: exampleValue(p.value)}
+		if in == domain.InField && strings.HasPrefix(p.value, "@") {
+			f.kind, f.example = "file", ""
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// bodyFields makes fields of an example's JSON body.
+func bodyFields(body string) []field {
+	if !strings.HasPrefix(body, "{") {
+		return nil
+	}
+	fields := jsonSample(body).children
+	for i := range fields {
+		fields[i].in = domain.InField
+	}
+	return fields
+}

@@ -1,0 +1,177 @@
+package docs
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// target is a URL or path as docs write it, with each placeholder as {name}.
+type target struct {
+	// origin is empty for a bare path, and anyHost where a variable stands for it.
+	origin   string
+	segments []string
+	// slash is set if the path ends with one.
+	slash bool
+	query []pair
+}
+
+type pair struct{ name, value string }
+
+const (
+	anyHost = "{host}"
+	// A longer target, or one with more segments, is data and not an address.
+	maxTarget, maxSegments = 2000, 24
+)
+
+func (t target) path() string { return "/" + strings.Join(t.segments, "/") }
+
+func (t target) templated() bool { return strings.Contains(t.path(), "{") }
+
+func variable(segment string) bool { return strings.Contains(segment, "{") }
+
+// cutTarget splits off the address that text starts with. Brackets may hold spaces.
+func cutTarget(text string) (address, rest string) {
+	end := 0
+scan:
+	for ; end < len(text); end++ {
+		switch c := text[end]; c {
+		case '{', '<', '[', '(':
+			closer := map[byte]byte{'{': '}', '<': '>', '[': ']', '(': ')'}[c]
+			inside := text[end:min(len(text), end+120)]
+			if n := strings.IndexByte(inside, closer); n > 0 && !strings.ContainsAny(inside[:n], "`\n") {
+				end += n
+			}
+		case ' ', '\t', '\n', '`', '"', '\'', '\\', '|':
+			break scan
+		}
+	}
+	address = strings.TrimRight(text[:end], ".,;:!")
+	for _, brackets := range []string{"()", "[]", "<>"} {
+		if strings.HasSuffix(address, brackets[1:]) && strings.Count(address, brackets[1:]) > strings.Count(address, brackets[:1]) {
+			address = strings.TrimRight(address[:len(address)-1], ".,;:")
+		}
+	}
+	return address, text[len(address):]
+}
+
+var (
+	withScheme = regexp.MustCompile(`^(?i:(https?)(?:\[s\]|\(s\))?|\W+(?:scheme|protocol)\W+)://(?:[^/@]*@)?([^/?#]+)`)
+	hostAlone  = regexp.MustCompile(`^(localhost(:\w+)?|[\w.-]+:\d+|[\w.<>{}-]+\.(com|org|net|io|dev|co|app|ai|gov|edu|me|info|cloud|tld)|\d+(\.\d+){3})/`)
+	hostSymbol = regexp.MustCompile(`(?i)^(\$\{?\w+\}?|\.\.\.|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
+	unrooted   = regexp.MustCompile(`^[A-Za-z_][\w.-]*($|[/?])`)
+	// formatSuffix is a file extension that may be left out.
+	formatSuffix  = regexp.MustCompile(`[(\[]\.[^)\]]*[)\]]`)
+	optionalQuery = regexp.MustCompile(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
+	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
+	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*\w*`)
+	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
+	converter     = regexp.MustCompile(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
+	notName       = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+	pathText      = regexp.MustCompile(`^[\w/{}.~:@%+,;=$!-]*$`)
+	queryName     = regexp.MustCompile(`^[A-Za-z_$][\w.$:-]*(\[[\w.-]*\])*$`)
+)
+
+// parseTargets reads an address. One with an optional part is two targets.
+// rooted says that the path must start with a slash or a host.
+func parseTargets(address string, rooted bool) []target {
+	if len(address) > maxTarget {
+		return nil
+	}
+	address = formatSuffix.ReplaceAllString(address, "")
+	spellings := []string{address}
+	if at := optionalPart.FindStringSubmatchIndex(address); at != nil {
+		part := string(optionalPart.ExpandString(nil, "$1$2", address, at))
+		if at[6] >= 0 {
+			part = "/{" + address[at[6]:at[7]] + "}"
+		}
+		part = strings.NewReplacer("[/", "/", "]]", "]").Replace(part)
+		if strings.Count(part, "]") > strings.Count(part, "[") {
+			part = strings.TrimRight(part, "]")
+		}
+		spellings = []string{address[:at[0]] + address[at[1]:], address[:at[0]] + part + address[at[1]:]}
+	}
+	var targets []target
+	for _, spelling := range spellings {
+		if t, ok := parseTarget(spelling, rooted); ok {
+			targets = append(targets, t)
+		}
+	}
+	return targets
+}
+
+func parseTarget(address string, rooted bool) (t target, ok bool) {
+	if m := withScheme.FindStringSubmatch(address); m != nil {
+		t.origin, address = strings.ToLower(m[1])+"://"+m[2], address[len(m[0]):]
+	} else if host := hostAlone.FindString(address); host != "" {
+		t.origin, address = "https://"+host[:len(host)-1], address[len(host):]
+		if strings.Contains(host, ":") {
+			t.origin = "http://" + host[:len(host)-1]
+		}
+	} else if host := hostSymbol.FindString(address); host != "" {
+		t.origin, address = anyHost, address[len(host):]
+	} else if !strings.HasPrefix(address, "/") && (rooted || !unrooted.MatchString(address)) || strings.HasPrefix(address, "//") || strings.HasPrefix(address, "/*") {
+		return t, false
+	}
+	address = optionalQuery.ReplaceAllStringFunc(address, func(part string) string {
+		return strings.ReplaceAll(strings.Trim(part, "[({}*"), ",", "&")
+	})
+	path, query, _ := strings.Cut(strings.ReplaceAll(address, "?}", "}"), "?")
+	path = strings.NewReplacer("%7B", "{", "%7D", "}", "%3C", "<", "%3E", ">").Replace(path)
+	path = placeholder.ReplaceAllStringFunc("/"+strings.TrimPrefix(path, "/"), func(written string) string {
+		lead := ""
+		if strings.ContainsAny(written[:1], "/.@,;-") {
+			lead, written = written[:1], written[1:]
+		}
+		return lead + "{" + placeholderName(written) + "}"
+	})
+	path, _, _ = strings.Cut(path, "#")
+	if !pathText.MatchString(path) || strings.Contains(path, "..") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
+		return t, false
+	}
+	for segment := range strings.SplitSeq(path, "/") {
+		if m := shouted.FindStringSubmatch(segment); m != nil {
+			segment = "{" + placeholderName(m[1]) + "}" + m[4]
+		}
+		if segment != "" {
+			t.segments = append(t.segments, segment)
+		}
+	}
+	t.slash = len(t.segments) > 0 && strings.HasSuffix(path, "/")
+	t.query = parsePairs(query)
+	return t, true
+}
+
+func placeholderName(written string) string {
+	name := strings.Trim(written, "{}<>[]()$#:*+ ")
+	name = strings.ReplaceAll(converter.ReplaceAllString(name, ""), "|", " or ")
+	if name = strings.Trim(notName.ReplaceAllString(name, "_"), "_-"); name == "" {
+		return "value"
+	}
+	if name == strings.ToUpper(name) {
+		name = strings.ToLower(name)
+	}
+	return name
+}
+
+// parsePairs reads a query or a form, keeping only what has a plausible name.
+func parsePairs(text string) []pair {
+	var pairs []pair
+	for part := range strings.SplitSeq(text, "&") {
+		name, value, _ := strings.Cut(strings.TrimSpace(part), "=")
+		if name = unescape(name); !strings.Contains(name, "[") {
+			name = strings.TrimRight(name, "])")
+		}
+		if queryName.MatchString(name) {
+			pairs = append(pairs, pair{name, unescape(value)})
+		}
+	}
+	return pairs
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
