@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"hash"
 	"net/url"
 	"path"
 	"slices"
@@ -41,6 +43,7 @@ type Walk struct {
 	scope   *scope
 	seen    map[string]bool
 	bodies  map[[sha256.Size]byte]bool
+	digest  hash.Hash
 	fetched int
 	obey    bool
 	// outside holds links that leave the root but speak of an API.
@@ -56,7 +59,7 @@ func (w *Walk) Run(ctx context.Context, entry *Page, reader Reader) ([]string, e
 		return nil, err
 	}
 	w.MaxPages = cmp.Or(w.MaxPages, MaxPages)
-	w.scope, w.fetched = newScope(entry.URL), 1
+	w.scope, w.digest, w.fetched = newScope(entry.URL), sha256.New(), 1
 	w.seen, w.bodies = map[string]bool{pageKey(entry.URL): true}, map[[sha256.Size]byte]bool{}
 	// A private host that shuts out all crawlers does not mean its own users.
 	w.obey = !w.Fetcher.Offline() && (Public(entry.URL) || w.Fetcher.polite.Allowed(ctx, entry.URL))
@@ -95,8 +98,12 @@ func (w *Walk) fresh(page *document.Document) bool {
 	sum := sha256.Sum256([]byte(page.Text()))
 	known := w.bodies[sum] && len(page.Blocks) > 0
 	w.bodies[sum] = true
+	_ = gob.NewEncoder(w.digest).Encode(page) // writing to a hash cannot fail
 	return !known
 }
+
+// Digest stands for all that the last run read.
+func (w *Walk) Digest() []byte { return w.digest.Sum(nil) }
 
 // choose picks the links to fetch next.
 func (w *Walk) choose(ctx context.Context, links []document.Link, reader Reader) []*url.URL {

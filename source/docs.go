@@ -1,0 +1,115 @@
+package source
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"sync"
+
+	"mcpgen/apimode"
+	"mcpgen/apimode/docs"
+	"mcpgen/crawl"
+	"mcpgen/crawl/document"
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/browser"
+	"mcpgen/templates/domain"
+)
+
+// entry is the page that the user pointed at.
+type entry struct {
+	reading
+	given *url.URL
+	page  *crawl.Page
+	// doc is nil if the page is not one of text.
+	doc *document.Document
+	// crawled is set once the reference has been read.
+	crawled *reference
+}
+
+// reference is what a crawl of the docs found.
+type reference struct {
+	docs.Reference
+	pages []*document.Document
+	api   docs.API
+	notes []string
+}
+
+func (r *reference) Read(page *document.Document) {
+	r.pages = append(r.pages, page)
+	r.Reference.Read(page)
+}
+
+var docsWord = regexp.MustCompile(`(?i)(^|[^a-z])(apis?|docs|documentation|reference|developers?|endpoints|readthedocs)([^a-z]|$)|\.md$`)
+
+// namedDocs reports whether the page's address or title says that it is documentation.
+func (e *entry) namedDocs() bool {
+	name := e.doc.Title
+	if len(e.doc.Blocks) > 0 && e.doc.Blocks[0].Kind == document.Heading {
+		name += " " + e.doc.Blocks[0].Text
+	}
+	return docsWord.MatchString(name + " " + e.page.URL.Host + e.page.URL.Path)
+}
+
+// looksLikeDocs reports whether the page is worth a crawl. An application's
+// links are left to UI mode, which knows which of them act.
+func (e *entry) looksLikeDocs() bool {
+	if e.doc == nil {
+		return false
+	}
+	var alone docs.Reference
+	alone.Read(e.doc)
+	return alone.Enough() || e.namedDocs() && !e.doc.SignIn
+}
+
+// fewestEndpoints is how many make the pages a reference, and not a passing word.
+func (e *entry) fewestEndpoints() int {
+	if e.mode() == plan.APIDocs || e.namedDocs() {
+		return 1
+	}
+	return 3
+}
+
+// reference crawls the docs, once.
+func (e *entry) reference(ctx context.Context) (*reference, error) {
+	if e.crawled != nil {
+		return e.crawled, nil
+	}
+	renderer := browser.New(e.Settings)
+	defer renderer.Close()
+	var told sync.Once
+	walk := crawl.Walk{Fetcher: e.fetcher, MaxPages: e.Options.MaxPages, Progress: func(line string) { e.say("%s", line) }}
+	walk.Render = func(ctx context.Context, address string) (string, error) {
+		told.Do(func() { e.say("using a browser for pages that are empty without scripts") })
+		snapshot, err := renderer.Visit(ctx, domain.Visit{URL: address})
+		return snapshot.HTML, err
+	}
+	found, address := &reference{}, crawl.Clean(e.given.String())
+	e.say("reading the docs at %s", address)
+	e.page.URL.Fragment = e.given.Fragment
+	var err error
+	if found.notes, err = walk.Run(ctx, e.page, found); err != nil {
+		return nil, unreadable(address, err)
+	}
+	found.api, err = crawl.Analysed(e.fetcher, "reference "+address+" "+e.Options.BaseURL, walk.Digest(), func() (docs.API, error) {
+		return found.API(e.Options.BaseURL), nil
+	})
+	e.crawled = found
+	return found, err
+}
+
+func (e *entry) draft(found *reference) *plan.Plan {
+	p := &plan.Plan{
+		Name: found.api.Title, BaseURL: found.api.BaseURL, Auth: found.api.Auth, Notes: found.notes,
+		Source: plan.Source{Kind: plan.APIDocs, Location: crawl.Clean(e.given.String())},
+	}
+	if u, err := url.Parse(p.BaseURL); e.Options.BaseURL == "" && (err != nil || u.Host == "") {
+		p.Notes = append(p.Notes, "the docs name no real host; set MCPGEN_BASE_URL when the server starts, or give --base-url")
+	}
+	apimode.Draft(p, found.api.Operations)
+	if e.OnPage != nil {
+		for _, page := range found.pages {
+			e.OnPage(page.URL, page.Text())
+		}
+	}
+	return p
+}
