@@ -63,6 +63,9 @@ func domainOf(origin string) string {
 func statedBases(pages []*page) []target {
 	var bases []target
 	for _, p := range pages {
+		if p.foreign {
+			continue
+		}
 		for at, block := range p.Blocks {
 			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
 				continue
@@ -110,7 +113,7 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 	counted, agrees := map[string]bool{}, map[string]bool{}
 	for _, m := range all {
 		key := m.origin + " " + shape(m.path())
-		if counted[key] || m.short() && m.form != example {
+		if counted[key] || m.short() && m.form != example || m.page.foreign {
 			continue
 		}
 		counted[key] = true
@@ -148,8 +151,11 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 	s.prefix = split(prefix)
 
 	var own []*mention
+	leads := exampleLeads(all, &short)
 	for _, m := range all {
-		if m.short() {
+		if lead, shown := leads[m]; shown {
+			m.segments = lead
+		} else if m.short() {
 			lead := s.prefix
 			if local := byPage[m.page]; local != nil {
 				if prefix, votes := local.winner(); votes > 1 || votes == 1 && local.votes["/"+strings.Join(lead, "/")] == 0 && slices.ContainsFunc(split(prefix), rootWord.MatchString) {
@@ -167,6 +173,39 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 	}
 	return s, own
 }
+
+// exampleLeads gives the full path of each short one whose own example has more
+// before it than a plain prefix: a parent record, or the folder of its group.
+func exampleLeads(all []*mention, short *trie) map[*mention][]string {
+	leads := map[*mention][]string{}
+	for i, m := range all {
+		if !m.short() || m.form != declared {
+			continue
+		}
+		tail := m.segments
+		if len(tail) > 1 && variable(tail[0]) && parentAddress.MatchString(tail[0]) {
+			tail = tail[1:]
+		}
+		var own trie
+		own.node(tail).endpoints = []*endpoint{{}}
+		for _, next := range all[i+1 : min(len(all), i+4)] {
+			if next.page != m.page || next.form != example || next.at >= m.page.under[m.at].end || len(next.segments) < len(tail) || next.method != m.method && !m.guessed {
+				break
+			}
+			lead := next.segments[:len(next.segments)-len(tail)]
+			if _, literals := own.match("", next.segments[len(lead):]); literals == 0 {
+				continue
+			}
+			if _, whole := short.match("", next.segments); whole == 0 && len(lead) > 0 && !rootWord.MatchString(lead[len(lead)-1]) {
+				leads[m] = slices.Concat(withoutRecords(lead), tail)
+			}
+			break
+		}
+	}
+	return leads
+}
+
+var parentAddress = regexp.MustCompile(`(?i)(ref|href|url|uri|link|location|path)\}$`)
 
 // short reports whether a mention's path may be relative to a base URL.
 func (m *mention) short() bool { return m.origin == "" || m.origin == anyHost }

@@ -81,7 +81,7 @@ func borrow(pages []*page, endpoints []*endpoint) {
 	referred := make([][]*endpoint, len(endpoints))
 	for i, e := range endpoints {
 		referred[i] = l.references(e)
-		if hasBody(e.method) && !slices.ContainsFunc(e.fields, func(f field) bool { return !f.shown && (f.in == "" || f.in == domain.InField) }) {
+		if hasBody(e.method) && e.lacksBody() {
 			e.fields = merge(l.recordFields(e), e.fields)
 		}
 	}
@@ -97,6 +97,17 @@ func borrow(pages []*page, endpoints []*endpoint) {
 			e.fields = merge(e.fields, shared)
 		}
 	}
+}
+
+// lacksBody reports whether a write's text leaves its body's fields unsaid. One
+// that describes a query, and shows no body, has none.
+func (e *endpoint) lacksBody() bool {
+	has := func(in domain.Place, shown bool) bool {
+		return slices.ContainsFunc(e.fields, func(f field) bool {
+			return f.in == in && f.shown == shown && !strings.Contains(e.path(), "{"+f.name+"}")
+		})
+	}
+	return !has("", false) && !has(domain.InField, false) && (!has(domain.InQuery, false) || has(domain.InField, true))
 }
 
 // ownEnd is where a section's first subsection starts.
@@ -142,7 +153,7 @@ func (l library) references(e *endpoint) []*endpoint {
 				continue
 			}
 			for _, sentence := range sentences(block.Text) {
-				if hintsReference(sentence) && sameAs.MatchString(sentence) && !strings.Contains(sentence, "response param") {
+				if hintsReference(sentence) && sameAs.MatchString(sentence) && !strings.Contains(sentence, "same response") {
 					others = append(others, l.resolve(e, span{s.page, at, at + 1}, sentence)...)
 				}
 			}
@@ -207,6 +218,12 @@ func (l library) recordFields(e *endpoint) []field {
 			if best == nil || s.page == m.page && s.start < m.at && (best.page != m.page || s.start > best.start) {
 				best = &s
 			}
+		}
+	}
+	// The list may be named for the heading that groups the endpoints.
+	for s := m.page.under[m.at].parent; best == nil && s != nil && s.parent != nil; s = s.parent {
+		if name := singular(s.title); l.records[name] != nil && strings.Contains(name, last) {
+			best = &l.records[name][0]
 		}
 	}
 	if best == nil {

@@ -72,6 +72,7 @@ func (r *Reference) API(baseURL string) API {
 	if len(all) == 0 {
 		return API{}
 	}
+	r.markForeign()
 	home, all := locate(r.pages, all)
 	all = commands(r.pages, all)
 	endpoints := fold(r.pages, all)
@@ -101,11 +102,39 @@ func (r *Reference) API(baseURL string) API {
 	return api
 }
 
+var (
+	referenceName = regexp.MustCompile(`(?i)(^|[^a-z])(apis?|rest|endpoints?|reference|rpc)([^a-z]|$)`)
+	prefaceName   = regexp.MustCompile(`(?i)index|readme|overview|intro|start|basics|auth|general|conventions|/$`)
+)
+
+// markForeign marks the guides around a reference. Their examples still show
+// how its endpoints are called, but a path that only they mention, or a base
+// URL, is usually something else's.
+func (r *Reference) markForeign() {
+	declares, total := make([]int, len(r.pages)), 0
+	for i, p := range r.pages {
+		for _, m := range p.mentions {
+			if m.form <= listed && !m.guessed {
+				declares[i]++
+			}
+		}
+		total += declares[i]
+	}
+	for i, p := range r.pages {
+		address, _ := url.Parse(p.URL)
+		named := referenceName.MatchString(address.Path) || len(p.sections) > 1 && referenceName.MatchString(p.sections[1].title)
+		p.foreign = i > 0 && total >= 5 && declares[i] == 0 && !named && !prefaceName.MatchString(path.Base(address.Path))
+	}
+}
+
 // title is the product's name: the part of the entry page's title that is not
 // about documentation, and that the other pages repeat.
 func (r *Reference) title() string {
 	var names tally[string]
 	for _, p := range r.pages[:min(len(r.pages), 10)] {
+		if p.foreign && !titleParts.MatchString(p.Title) {
+			continue
+		}
 		text := p.Title
 		if text == "" && len(p.sections) > 1 && p == r.pages[0] {
 			text = p.sections[1].title

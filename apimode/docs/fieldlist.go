@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mcpgen/crawl/document"
+	"mcpgen/templates/domain"
 )
 
 var (
@@ -71,7 +72,7 @@ func (p *page) opensEntry(at int) bool {
 	block := p.Blocks[at]
 	switch block.Kind {
 	case document.Item, document.Term:
-		return !isLabel(block) || labelRole(block.Text) == unlabelled
+		return !isLabel(block) || labelRole(block.Text) == unlabelled || block.Lead != "" && startsLower(block.Text)
 	case document.Heading:
 		return p.roles[at].input() && (strings.HasPrefix(block.Text, "`") || startsLower(block.Text))
 	case document.Paragraph:
@@ -163,16 +164,34 @@ func (f *field) adopt(inner []field) {
 var (
 	spanList     = "`[^`]+`(?:(?:,? and |,? or |, )`[^`]+`)*"
 	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?):? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	bodyField    = regexp.MustCompile("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
+	sendsBody    = regexp.MustCompile(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
 	denied       = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
 )
 
-// proseFields finds "the `name` parameter" in sentences.
-func proseFields(text string) []field {
-	if lower := strings.ToLower(text); !strings.Contains(text, "`") || !strings.Contains(lower, "param") && !strings.Contains(lower, "argument") && !strings.Contains(lower, "query string") {
-		return nil
-	}
+// proseFields finds "the `name` parameter" in sentences and, for a request that
+// has a body, the fields and the JSON that a sentence says to send.
+func proseFields(text string, body bool) []field {
 	var fields []field
+	if start := strings.Index(text, `{"`); body && start >= 0 && sendsBody.MatchString(text) && !returning.MatchString(text[:start]) {
+		fields = bodyFields(text[start:])
+	}
+	if !strings.Contains(text, "`") {
+		return fields
+	}
 	for _, sentence := range sentences(text) {
+		lower := strings.ToLower(sentence)
+		if body && sendsBody.MatchString(sentence) && !strings.Contains(lower, "respon") && !strings.Contains(lower, "return") {
+			for _, m := range bodyField.FindAllStringSubmatch(sentence, -1) {
+				for _, f := range namedFields(m[1]) {
+					f.in, f.shown = domain.InField, true
+					fields = append(fields, f)
+				}
+			}
+		}
+		if !strings.Contains(lower, "param") && !strings.Contains(lower, "argument") && !strings.Contains(lower, "query string") {
+			continue
+		}
 		for _, m := range namedInProse.FindAllStringSubmatch(sentence, -1) {
 			for _, f := range namedFields(m[2] + m[3]) {
 				if denied.MatchString(sentence) || methodsOnly(f.name) != nil && f.name == strings.ToUpper(f.name) {

@@ -32,12 +32,19 @@ type folder struct {
 	subject map[*section]*mention
 	// declares counts each page's declarations.
 	declares map[*page]int
+	// levels holds the ranks of heading under which each page declares endpoints.
+	levels map[place]bool
 	// spoken is the method that the docs give once for all endpoints.
 	spoken string
 }
 
+type place struct {
+	page  *page
+	level int
+}
+
 func fold(pages []*page, all []*mention) []*endpoint {
-	f := folder{roots: map[string]int{}, subject: map[*section]*mention{}, declares: map[*page]int{}, spoken: spokenMethod(pages)}
+	f := folder{roots: map[string]int{}, subject: map[*section]*mention{}, declares: map[*page]int{}, levels: map[place]bool{}, spoken: spokenMethod(pages)}
 	borrowMethods(all)
 	ordered := slices.Clone(all)
 	slices.SortStableFunc(ordered, func(a, b *mention) int { return a.turn() - b.turn() })
@@ -121,7 +128,10 @@ func (f *folder) place(m *mention) {
 		m.form = example
 	}
 	if m.guessed && e.method != m.method {
-		return // the heading above a path's endpoints
+		if m.form != declared || len(e.mentions) > 0 && e.mentions[0].form <= listed {
+			return // the heading above a path's endpoints
+		}
+		m.method = e.method
 	}
 	m.endpoint, e.mentions = e, append(e.mentions, m)
 	if s := m.page.under[m.at]; f.subject[s] == nil && m.form != example {
@@ -129,6 +139,7 @@ func (f *folder) place(m *mention) {
 	}
 	if m.form == declared {
 		f.declares[m.page]++
+		f.levels[place{m.page, m.page.under[m.at].level}] = true
 	}
 }
 
@@ -163,16 +174,16 @@ func (f *folder) subjectOf(m *mention) *mention {
 var (
 	valueLike = regexp.MustCompile(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
 	// identifier is a segment that can only be some record's.
-	identifier = regexp.MustCompile(`^(\d+|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,})(\.(json|xml))?$`)
+	identifier = regexp.MustCompile(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,})(\.(json|xml))?$`)
 	notAnAPI   = regexp.MustCompile(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
 )
 
 // credible reports whether a mention that fits no endpoint is one itself.
 func (f *folder) credible(m *mention) bool {
 	if m.form <= listed && !m.guessed {
-		return true
+		return !m.page.foreign
 	}
-	if len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(m.segments[len(m.segments)-1]) {
+	if m.page.foreign || len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(m.segments[len(m.segments)-1]) {
 		return false
 	}
 	if node := f.known.node(m.segments); m.guessed && len(node.next) > 0 && (m.form == prose || m.form != bare && m.page.under[m.at].start == m.at && f.declaresBelow(m)) {
@@ -192,7 +203,10 @@ func (f *folder) credible(m *mention) bool {
 		}
 		return familiar && (subject == nil || subject.form >= bare)
 	default:
-		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && f.declares[m.page] <= max(2, len(m.page.mentions)/4)
+		// A titled section that has only an example, among others that declare theirs.
+		s := m.page.under[m.at]
+		titled := f.roots[m.segments[0]] > 0 && f.levels[place{m.page, s.level}] && s.end-s.start < 20
+		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && (titled || f.declares[m.page] <= max(2, len(m.page.mentions)/4))
 	}
 }
 
@@ -210,14 +224,8 @@ func (f *folder) create(m *mention) *endpoint {
 			t.segments = slices.Clone(sibling.segments)
 		}
 	}
-	for i, segment := range t.segments {
-		if parts := identifier.FindStringSubmatch(segment); parts != nil && i > 0 && !rootWord.MatchString(t.segments[i-1]) && (m.form > listed || !m.templated()) {
-			name := "id"
-			if !variable(t.segments[i-1]) {
-				name = placeholderName(flect.Singularize(t.segments[i-1])) + "_id"
-			}
-			t.segments[i] = "{" + name + "}" + parts[len(parts)-2]
-		}
+	if m.form > listed || !m.templated() {
+		t.segments = withoutRecords(t.segments)
 	}
 	node := f.known.node(t.segments)
 	for _, e := range node.endpoints {
@@ -231,4 +239,19 @@ func (f *folder) create(m *mention) *endpoint {
 		f.roots[t.segments[0]]++
 	}
 	return e
+}
+
+// withoutRecords puts a placeholder in the place of each record's identifier.
+func withoutRecords(segments []string) []string {
+	segments = slices.Clone(segments)
+	for i, segment := range segments {
+		if parts := identifier.FindStringSubmatch(segment); parts != nil && i > 0 && !rootWord.MatchString(segments[i-1]) {
+			name := "id"
+			if !variable(segments[i-1]) {
+				name = placeholderName(flect.Singularize(segments[i-1])) + "_id"
+			}
+			segments[i] = "{" + name + "}" + parts[len(parts)-2]
+		}
+	}
+	return segments
 }

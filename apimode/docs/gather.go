@@ -56,10 +56,10 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 				shown, next = append(shown, field{name: fields[0].name, description: fields[0].description, readOnly: true}), after
 			}
 			if fields == nil {
-				shown = append(shown, proseFields(block.Text)...)
+				shown = append(shown, proseFields(block.Text, hasBody(method) && !answered)...)
 			}
 		default:
-			shown = append(shown, proseFields(block.Text)...)
+			shown = append(shown, proseFields(block.Text, hasBody(method) && !answered)...)
 			if label, list, ok := strings.Cut(block.Text, ":"); ok && len(label) < 30 && stockHeading.MatchString(label) && labelRole(label).input() && !strings.Contains(list, ". ") {
 				found, r = namedFields(parenthesis.ReplaceAllString(list, "")), labelRole(label)
 			}

@@ -112,6 +112,7 @@ var (
 	// followed by what is plainly one.
 	requestStart  = regexp.MustCompile(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s*(/[^\s/]|https?://))`)
 	requestInside = regexp.MustCompile(`\b(` + verbs + `)\s+(/|https?://)`)
+	alternate     = regexp.MustCompile(`^,?\s+(or |and |\| )?\s*`)
 	protocol      = regexp.MustCompile(`^\s+HTTP/\d`)
 	headerLine    = regexp.MustCompile(`^([A-Za-z][\w-]*):\s*(.*)$`)
 	illustration  = regexp.MustCompile(`(?i)\b(example|sample|e\.g|for instance|such as)`)
@@ -149,6 +150,9 @@ func requestLine(line string) (found []*mention, rest string) {
 		start = glued
 	}
 	address, rest := cutTarget(line[start:])
+	if strings.HasPrefix(address, "{") && !hostSymbol.MatchString(address) && strings.Contains(address, "}/") {
+		address = "/" + address // the address of a parent record, which an example may spell out
+	}
 	// "GET users" is an endpoint only where nothing else is on the line.
 	alone := strings.TrimSpace(rest) == "" && address != strings.ToUpper(address) || strings.Count(address, "/") > 0 && (protocol.MatchString(rest) || strings.ContainsAny(address, "{:<"))
 	methods := methodsIn(strings.ToUpper(string(requestStart.ExpandString(nil, "$1$3", line, at))))
@@ -179,13 +183,20 @@ func inRequestLine(p *page, at int) []*mention {
 		if len(found) > 0 && block.Kind != document.Code && !strings.Contains(line, "/") && !strings.Contains(block.Text, "`") {
 			continue // "GET requests"
 		}
+		for joined := alternate.FindString(rest); joined != "" && found != nil; joined = alternate.FindString(rest) {
+			more, after := requestLine(rest[len(joined):])
+			if more == nil {
+				break
+			}
+			found, rest = append(found, more...), after
+		}
 		for _, m := range found {
 			if block.Kind == document.Code {
 				m.readMessage(lines[i+1:])
 			}
 			m.note = strings.Trim(rest, " \t:#-–—])")
 			switch words := strings.Fields(rest); {
-			case protocol.MatchString(rest):
+			case strings.Contains(rest, " HTTP/1") || protocol.MatchString(rest):
 				m.note = ""
 				if !m.templated() || p.illustrates(at) {
 					m.form = example

@@ -9,7 +9,6 @@ import (
 
 	"mcpgen/apimode"
 	"mcpgen/crawl/document"
-	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -46,6 +45,9 @@ func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apim
 		rest = nest(rest, hasBody(e.method))
 	}
 	markRequired(rest, e.mentions)
+	if open, ok := e.openBody(rest, op.Media); ok {
+		rest = append(slices.DeleteFunc(rest, func(f field) bool { return f.in == domain.InField }), open)
+	}
 	sends := false
 	for _, f := range rest {
 		if f.in == "" || f.in == domain.InField && (e.method == "GET" || e.method == "HEAD") {
@@ -56,11 +58,11 @@ func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apim
 		if supplied(auth, f.name) || f.in == domain.InHeader && (ownHeader.MatchString(f.name) || keyHeader.MatchString(f.name)) {
 			continue
 		}
-		param := f.param(f.in != domain.InField || domain.IsForm(op.Media) || domain.IsMultipart(op.Media))
+		param := f.param(f.in != domain.InField && f.in != domain.InBody || domain.IsForm(op.Media) || domain.IsMultipart(op.Media))
 		if param.File {
 			op.Media = multipartMedia
 		}
-		sends = sends || f.in == domain.InField
+		sends = sends || f.in == domain.InField || f.in == domain.InBody
 		op.Params = append(op.Params, param)
 	}
 	if !sends {
@@ -85,7 +87,7 @@ func (e *endpoint) pathParams(base int) (path string, params []apimode.Param, re
 				name += "_" + strconv.Itoa(used[name])
 			}
 			if at := slices.IndexFunc(rest, func(other field) bool {
-				return letters(other.name) == letters(f.name) && (other.in != domain.InField || !other.shown) && other.in != domain.InHeader
+				return sameName(other, f.name, i == len(e.segments)-1) && (other.in != domain.InField || !other.shown) && other.in != domain.InHeader
 			}); at >= 0 {
 				f, rest = rest[at], slices.Delete(rest, at, at+1)
 			}
@@ -108,123 +110,38 @@ func (e *endpoint) pathParams(base int) (path string, params []apimode.Param, re
 	return cmp.Or(path, "/"), params, slices.DeleteFunc(rest, func(f field) bool { return f.in == domain.InPath })
 }
 
+// sameName reports whether a field describes a placeholder. A table may call the
+// last one "id" where the path says "order_id".
+func sameName(f field, placeholder string, last bool) bool {
+	name := letters(f.name)
+	return name == letters(placeholder) || last && name == "id" && f.required && f.in != domain.InField && strings.HasSuffix(letters(placeholder), name)
+}
+
 func letters(name string) string {
 	return strings.ToLower(strings.NewReplacer("_", "", "-", "", ".", "").Replace(name))
 }
 
-// markRequired takes a parameter to be required where its fellows are marked
-// optional, it is not, and every example sends it.
+// markRequired checks what the docs say is required against their examples. A
+// parameter that an example leaves out is not. Where the docs mark only what is
+// optional, one that every example sends is.
 func markRequired(fields []field, mentions []*mention) {
-	if !slices.ContainsFunc(fields, func(f field) bool { return f.optional }) || slices.ContainsFunc(fields, func(f field) bool { return f.required }) {
-		return
-	}
+	marksOptional := slices.ContainsFunc(fields, func(f field) bool { return f.optional }) && !slices.ContainsFunc(fields, func(f field) bool { return f.required })
 	sent, examples := map[string]int{}, 0
 	for _, m := range mentions {
-		if m.form == example {
+		shown := merge(nil, slices.Concat(pairFields(m.query, ""), pairFields(m.parts, ""), bodyFields(m.body)))
+		if m.form == example && len(shown) > 0 && !strings.Contains(m.body, "...") && (m.body == "" || strings.HasPrefix(m.body, "{")) {
 			examples++
-			for _, f := range merge(nil, slices.Concat(pairFields(m.query, ""), pairFields(m.parts, ""), bodyFields(m.body))) {
-				sent[f.name]++
+			for _, f := range shown {
+				name, _, _ := strings.Cut(f.name, "[")
+				sent[name]++
 			}
 		}
 	}
 	for i, f := range fields {
-		fields[i].required = examples > 0 && sent[f.name] == examples && !f.optional && !f.shown && f.fallback == ""
+		name, _, _ := strings.Cut(f.name, "[")
+		always := sent[name] >= examples || f.in == domain.InHeader
+		fields[i].required = always && (f.required || marksOptional && examples > 0 && !f.optional && !f.shown && f.fallback == "" && f.in != domain.InHeader)
 	}
-}
-
-var mediaWords = regexp.MustCompile(`(?i)(x-www-form-urlencoded|form[- ](?:url-?)?encoded|\bform (?:param|field))|(multipart/form-data)|(content-type\W+application/json|\bjson[- ](?:encoded )?(?:request )?(?:body|payload)|request json)`)
-
-func statedMedia(text string) string {
-	if lower := strings.ToLower(text); !strings.Contains(lower, "form") && !strings.Contains(lower, "json") {
-		return ""
-	}
-	switch m := mediaWords.FindStringSubmatch(text); {
-	case m == nil:
-		return ""
-	case m[1] != "":
-		return formMedia
-	case m[2] != "":
-		return multipartMedia
-	}
-	return jsonMedia
-}
-
-// media is the body's encoding, as the examples show it or else as the text says.
-func (e *endpoint) media() string {
-	for _, m := range e.mentions {
-		switch {
-		case m.parts != nil && m.media == multipartMedia:
-			return multipartMedia
-		case m.parts != nil:
-			return formMedia
-		case m.body != "" && m.media != "" && m.media != formMedia:
-			return m.media
-		case strings.HasPrefix(m.body, "{") || strings.HasPrefix(m.body, "["):
-			return jsonMedia
-		}
-	}
-	for _, s := range e.spans {
-		for at := s.start; at < s.end; at++ {
-			block := s.page.Blocks[at]
-			if s.page.roles[at] == ofResponse {
-				continue
-			}
-			if block.Kind == document.Code && s.page.roles[at] == ofBody && strings.HasPrefix(block.Text, "{") {
-				return jsonMedia
-			}
-			if media := statedMedia(block.Text); media != "" && !strings.HasPrefix(block.Text, "HTTP/") {
-				return media
-			}
-		}
-	}
-	return ""
-}
-
-// usualMedia is the encoding of the bodies whose own the docs do not give.
-func usualMedia(pages []*page, endpoints []*endpoint) string {
-	var votes tally[string]
-	for _, e := range endpoints {
-		if hasBody(e.method) {
-			if media := e.media(); media == jsonMedia || media == formMedia {
-				votes.add(media, 1)
-			}
-		}
-	}
-	for _, p := range pages {
-		for at, block := range p.Blocks {
-			if block.Kind <= document.Item && (len(p.mentions) == 0 && p == pages[0] || len(p.mentions) > 0 && at < p.mentions[0].at) {
-				if media := statedMedia(block.Text); media == jsonMedia || media == formMedia {
-					votes.add(media, 1)
-				}
-			}
-		}
-	}
-	media, _ := votes.winner()
-	return media
-}
-
-// wholeBody is the one argument of a body that has no known fields.
-func (e *endpoint) wholeBody(media string) (apimode.Param, bool) {
-	body := apimode.Param{Name: "body", In: domain.InBody, Schema: &plan.Schema{Description: "The request body."}}
-	if !hasBody(e.method) || domain.IsForm(media) || domain.IsMultipart(media) {
-		return body, false
-	}
-	for _, m := range e.mentions {
-		if strings.HasPrefix(m.body, "[") {
-			body.Schema = jsonSample(m.body).schema(false)
-		} else if m.body != "" && media != "" && !domain.IsJSON(media) {
-			body.Schema.Type = plan.Types{"string"}
-		}
-		if m.body != "" {
-			return body, true
-		}
-	}
-	for _, s := range e.spans {
-		if slices.Contains(s.page.roles[s.start:s.end], ofBody) {
-			return body, true
-		}
-	}
-	return body, e.media() == jsonMedia
 }
 
 // text gives the title of an endpoint's section, and the prose that opens it.

@@ -16,6 +16,8 @@ type page struct {
 	// roles says what each block is about.
 	roles    []role
 	mentions []*mention
+	// foreign is set for a page that is near the reference and no part of it.
+	foreign bool
 	// anchors gives the block that a fragment leads to.
 	anchors map[string]int
 }

@@ -51,7 +51,11 @@ var labelRules = []struct {
 var (
 	returning = regexp.MustCompile(`\b(returns?|results?|output|receive)\b.*\b(following|these|fields|format|with|like)\b`)
 	sending   = regexp.MustCompile(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
-	supplying = regexp.MustCompile(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
+	// aboutEndpoint leads into a request line, whatever it says is returned.
+	aboutEndpoint = regexp.MustCompile(`\bfollowing (endpoint|request|call|url|route)s?\b`)
+	// aboutReply starts a description of the reply that has no label of its own.
+	aboutReply = regexp.MustCompile(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
+	supplying  = regexp.MustCompile(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
 )
 
 func labelRole(label string) role {
@@ -71,12 +75,18 @@ func introRole(text string) role {
 		return unlabelled
 	}
 	last := parts[len(parts)-1]
+	if aboutReply.MatchString(last) && !strings.Contains(last, "param") {
+		return ofResponse
+	}
 	if at := sending.FindStringIndex(last); at != nil && !strings.Contains(last[at[0]:at[1]], "response") {
 		if r := labelRole(strings.NewReplacer("response", "", "returned", "", "header", "").Replace(last)); r.input() {
 			return r
 		}
 	}
 	if !strings.HasSuffix(last, ":") && !strings.Contains(last, "following") && !strings.Contains(last, "below") {
+		return unlabelled
+	}
+	if aboutEndpoint.MatchString(last) {
 		return unlabelled
 	}
 	if returning.MatchString(last) {
@@ -150,10 +160,13 @@ func roles(blocks []document.Block) []role {
 				r = top()
 			}
 			stack = append(stack, held{block.Level, r})
-		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && !top().input():
+		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && (!top().input() || block.Kind == document.Item):
 			drop(rank)
 			stack = append(stack, held{rank, unlabelled})
-		case isLabel(block) && labelRole(block.Text) != unlabelled:
+			if block.Kind == document.Item && i+1 < len(blocks) && blocks[i+1].Depth > block.Depth {
+				stack = append(stack, held{rank + 1, introRole(block.Text)})
+			}
+		case isLabel(block) && labelRole(block.Text) != unlabelled && (block.Kind != document.Item || !startsLower(block.Text) || block.Lead == ""):
 			r := labelRole(block.Text)
 			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !strings.EqualFold(title(block.Text), "body") || stack[len(stack)-1].rank >= rank && r == ofExample {
 				drop(rank)

@@ -33,7 +33,7 @@ func inTable(p *page, at int) []*mention {
 	}
 	if len(table.Rows) <= 2 {
 		for _, m := range all {
-			if !m.guessed && m.note == "" {
+			if !m.guessed && (m.note == "" || len(m.note) < 25 && strings.Contains(m.note, "/")) {
 				m.form = declared
 			}
 		}
@@ -67,15 +67,16 @@ func inRow(header, row []string) []*mention {
 	var methods []string
 	var targets []target
 	var fields []field
-	note := ""
+	hasMethod := slices.ContainsFunc(row, isMethod)
+	note, noted := "", ""
 	for i, cell := range row {
 		column := ""
 		if i < len(header) {
 			column = header[i]
 		}
 		text := plain(cell)
-		if inColumn := methodsOnly(column); inColumn != nil && i > 0 && strings.EqualFold(column, header[i]) && !slices.Equal(header, row) && !addressStart.MatchString(strings.Join(header, " ")) {
-			if !absent.MatchString(text) {
+		if inColumn := methodsOnly(column); inColumn != nil && !addressStart.MatchString(strings.Join(header, " ")) {
+			if !absent.MatchString(text) && cell != column {
 				methods = append(methods, inColumn...)
 			}
 			continue
@@ -84,26 +85,26 @@ func inRow(header, row []string) []*mention {
 			methods = append(methods, only...)
 			continue
 		}
-		lines, addresses := cellEndpoints(text, addressColumn.MatchString(column) && slices.ContainsFunc(row, func(c string) bool { return methodsOnly(c) != nil }))
+		lines, addresses := cellEndpoints(text, addressColumn.MatchString(column) && hasMethod && cell != column)
 		switch {
 		case lines != nil && found == nil:
 			found = lines
 		case addresses != nil && targets == nil && (column == "" || i < 2 || addressColumn.MatchString(column)):
 			targets = addresses
-			if methods == nil && !addressColumn.MatchString(column) && !slices.ContainsFunc(row, func(c string) bool { return methodsOnly(c) != nil }) {
+			if !hasMethod && !slices.ContainsFunc(header, isMethod) && (i > 1 || !addressColumn.MatchString(column) || i > 0 && !namesRows(header[0])) {
 				targets = nil
 			}
 		case paramsColumn.MatchString(column):
 			fields = append(fields, namedFields(cell)...)
 		case len(text) > len(note):
-			note = text
+			note, noted = text, cell
 		}
 	}
 	if found == nil {
 		found = mentions(methods, targets, listed)
 	}
 	for _, m := range found {
-		m.form, m.note, m.fields = listed, note, fields
+		m.form, m.note, m.fields = listed, note, slices.Concat(fields, proseFields(noted, hasBody(m.method)))
 	}
 	return found
 }
@@ -132,3 +133,7 @@ func cellEndpoints(text string, unrooted bool) (lines []*mention, addresses []ta
 	}
 	return lines, addresses
 }
+
+func isMethod(cell string) bool { return methodsOnly(cell) != nil }
+
+var namesRows = regexp.MustCompile(`(?i)name|action|operation|function|task|description|purpose|resource`).MatchString

@@ -46,6 +46,9 @@ scan:
 			break scan
 		}
 	}
+	if strings.HasSuffix(text[:end], "/...") {
+		return text[:end], text[end:]
+	}
 	address = strings.TrimRight(text[:end], ".,;:!")
 	for _, brackets := range []string{"()", "[]", "<>"} {
 		if strings.HasSuffix(address, brackets[1:]) && strings.Count(address, brackets[1:]) > strings.Count(address, brackets[:1]) {
@@ -64,7 +67,7 @@ var (
 	formatSuffix  = regexp.MustCompile(`[(\[]\.[^)\]]*[)\]]`)
 	optionalQuery = regexp.MustCompile(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
 	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
-	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*\w*`)
+	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*\w*`)
 	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
 	converter     = regexp.MustCompile(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
 	notName       = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -117,6 +120,9 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 		return strings.ReplaceAll(strings.Trim(part, "[({}*"), ",", "&")
 	})
 	path, query, _ := strings.Cut(strings.ReplaceAll(address, "?}", "}"), "?")
+	if start, open := strings.CutSuffix(path, "/..."); open {
+		path = start + "/{path}"
+	}
 	path = strings.NewReplacer("%7B", "{", "%7D", "}", "%3C", "<", "%3E", ">").Replace(path)
 	path = placeholder.ReplaceAllStringFunc("/"+strings.TrimPrefix(path, "/"), func(written string) string {
 		lead := ""
