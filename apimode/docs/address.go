@@ -2,6 +2,7 @@ package docs
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"mcpgen/crawl/document"
@@ -12,7 +13,7 @@ var (
 	methodLabel  = regexp.MustCompile(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
 	bracketed    = regexp.MustCompile(`[\[(](/[^\s]*)[\])]$`)
 	methodTitle  = regexp.MustCompile(`^(` + verbs + `)(?:$|[ :])|[\[(](` + verbs + `)[\])]$`)
-	baseLabel    = regexp.MustCompile(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
+	baseLabel    = regexp.MustCompile(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|^host:|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 
 // inAddress finds an address that stands alone, and looks around it for the method.
@@ -29,8 +30,13 @@ func inAddress(p *page, at int) []*mention {
 		return nil
 	}
 	var all []*mention
-	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(line)
+	lines := strings.Split(text, "\n")
+	// Paths among other lines are a program's output.
+	mixed := block.Kind == document.Code && slices.ContainsFunc(lines, func(line string) bool { return line != "" && !strings.Contains(line, "/") && line[0] != '#' })
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); mixed && strings.HasPrefix(line, "/") && i > 0 {
+			continue
+		}
 		label := addressLabel.FindString(line)
 		if label == "" && i > 0 && block.Kind != document.Code && len(all) == 0 {
 			continue
@@ -100,7 +106,9 @@ func (p *page) withMethods(at int, methods []string, targets []target) []*mentio
 		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" || block.Kind == document.Item || methodsOnly(block.Text) != nil)
 		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") && (i == 0 || !methodLabel.MatchString(plain(p.Blocks[i-1].Text))) {
 			for _, found := range mentions(methodsIn(m[1]+m[2]), targets, declared) {
-				found.at = i
+				if found.at = i; block.Kind != document.Heading {
+					found.note = strings.TrimLeft(title(block.Text)[len(m[0]):], " :-–—")
+				}
 				all = append(all, found)
 			}
 		}
@@ -192,7 +200,7 @@ func inSentence(p *page, at int) []*mention {
 			if methods == nil && len(all) == 0 && !addressStart.MatchString(rest) {
 				methods = methodsIn(asParameter.ReplaceAllString(rest, ""))
 			}
-			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) {
+			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) {
 				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
 			}
 		}

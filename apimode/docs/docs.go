@@ -88,6 +88,11 @@ func (r *Reference) API(baseURL string) API {
 	borrow(r.pages, endpoints)
 	endpoints = expandGeneric(endpoints)
 
+	if len(endpoints) == 0 {
+		return API{}
+	}
+	placeByExample(endpoints)
+
 	base := basePath(home, endpoints)
 	if given, ok := parseTarget(baseURL, true); ok && !slices.ContainsFunc(endpoints, func(e *endpoint) bool {
 		return len(e.segments) < len(given.segments) || !slices.Equal(e.segments[:len(given.segments)], given.segments)

@@ -96,7 +96,7 @@ func (f *field) setType(text string) {
 const literal = "(?:`[^`]+`|\"[^\"]+\"|'[^']+')"
 
 var (
-	saysOptional = regexp.MustCompile(`(?i)\boptional\b|\bnot required\b`)
+	saysOptional = regexp.MustCompile(`(?i)\boptional\b|\bnot required\b|\brequired\??: (no|false)\b`)
 	saysRequired = regexp.MustCompile(`(?i)(^|[.(\[,;:–—-]\s*|\n|\b(?:is|string|integer|boolean|number|object|array) )(required|mandatory)\s*($|[.)\],;:–—\n-])|^(?-i:(Required|REQUIRED|required) [A-Z])|\b(mandatory|required)$`)
 	saysReadOnly = regexp.MustCompile(`(?i)(^|[.(\[,]\s*)read[- ]?only\W*$|[(\[]read[- ]?only|^read[- ]?only[.,]`)
 	saysDefault  = regexp.MustCompile("(?i)\\bdefaults?(?: value)?(?: is| to|:|=| =)?:?\\s*(" + literal + `|-?\d+(?:\.\d+)?\b|true\b|false\b)`)
@@ -128,8 +128,9 @@ func (f *field) describe(text string) {
 
 func (f *field) qualify(text string) {
 	lower := strings.ToLower(text)
-	f.optional = f.optional || strings.Contains(lower, "optional") && saysOptional.MatchString(text) || strings.Contains(lower, "not required")
+	f.optional = f.optional || (strings.Contains(lower, "optional") || strings.Contains(lower, "required")) && saysOptional.MatchString(plain(text))
 	f.required = f.required || (strings.Contains(lower, "required") || strings.Contains(lower, "mandatory")) && saysRequired.MatchString(plain(text))
+	f.required = f.required && !f.optional
 	f.readOnly = f.readOnly || strings.Contains(lower, "only") && saysReadOnly.MatchString(plain(text))
 	if f.fallback == "" && strings.Contains(lower, "default") {
 		if m := saysDefault.FindStringSubmatch(text); m != nil {

@@ -46,15 +46,17 @@ func entry(block document.Block) (fields []field) {
 	for range 4 {
 		facts := ""
 		trimmed := strings.TrimLeft(strings.ReplaceAll(rest[:min(len(rest), 200)], "`", " "), " \n:,*–—-")
-		if m := aside.FindStringSubmatch(rest); m != nil {
-			facts, rest = m[1]+m[2]+m[3], rest[len(m[0]):]
+		if m := aside.FindStringSubmatch(strings.ReplaceAll(rest, "`", " ")); m != nil {
+			facts, rest = m[1]+m[2]+strings.Trim(m[3], "[]"), strings.TrimPrefix(rest[len(m[0]):], "`")
 		} else if facts = typeWords.FindString(trimmed); facts != "" && !startsLower(trimmed[len(facts):]) {
 			rest = rest[min(len(rest), 200)-len(trimmed)+len(facts):]
 		} else {
 			break
 		}
+		kind, _, _ := strings.Cut(facts, ": ")
+		f.setType(kind)
 		f.setType(facts)
-		f.qualify(facts)
+		f.qualify(strings.NewReplacer("<", "(", ">", ")").Replace(facts))
 	}
 	f.describe(strings.TrimLeft(rest, " \n:,.*–—→-"))
 	for i := range others {

@@ -155,7 +155,8 @@ func (f *folder) instance(m *mention, e *endpoint) bool {
 	}
 	subject := f.subjectOf(m)
 	if m.form >= prose {
-		return subject != nil || !genericSlot.MatchString(e.path()) && m.page.under[m.at].end-m.page.under[m.at].start > 8 || f.declares[m.page] > 0 && f.declares[m.page] > len(m.page.mentions)/2
+		s := m.page.under[m.at]
+		return !genericSlot.MatchString(e.path()) && (subject != nil || s.end-s.start > 8 || f.declares[m.page] > len(m.page.mentions)/2)
 	}
 	// A listing under a heading that declares the template shows it in use.
 	return subject != nil && subject.endpoint == e && subject.at < m.at && m.page.Blocks[m.at].Kind == document.Code &&
@@ -183,7 +184,7 @@ func (f *folder) credible(m *mention) bool {
 	if m.form <= listed && !m.guessed {
 		return !m.page.foreign
 	}
-	if m.page.foreign || len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(m.segments[len(m.segments)-1]) {
+	if m.page.foreign || len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(withoutRecords(m.segments)[len(m.segments)-1]) {
 		return false
 	}
 	if node := f.known.node(m.segments); m.guessed && len(node.next) > 0 && (m.form == prose || m.form != bare && m.page.under[m.at].start == m.at && f.declaresBelow(m)) {
@@ -199,7 +200,7 @@ func (f *folder) credible(m *mention) bool {
 		return familiar && (subject == nil || subject.form == bare || subject.guessed) && f.declares[m.page] <= len(m.page.mentions)/3
 	case prose:
 		if m.guessed {
-			return familiar && subject == nil && f.declares[m.page] == 0 && len(f.declares) < 2
+			return genericSlot.MatchString(m.path()) || familiar && subject == nil && f.declares[m.page] == 0 && len(f.declares) < 2
 		}
 		return familiar && (subject == nil || subject.form >= bare)
 	default:

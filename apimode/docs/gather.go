@@ -38,7 +38,7 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		loose := !strict && !answered && (r == unlabelled || r == ofRequest || r == ofFields)
 		var found []field
 		switch {
-		case r == ofResponse || r == ofOther:
+		case r == ofResponse || r == ofOther || block.Kind == document.Table && len(span{p, at, next}.mentions()) > 0:
 		case block.Kind == document.Table:
 			fields, named := tableFields(block)
 			if r.input() || named && (!answered || r != ofFields) || loose && (hasBody(method) || r == ofRequest || saysNeed(fields)) {
@@ -128,4 +128,29 @@ func (p *page) showsRequest(at int) bool {
 	}
 	lead := strings.ToLower(before.Text)
 	return !strings.Contains(lead, "return") && slices.ContainsFunc([]string{"request", "body", "payload", "post", "send", "input"}, func(word string) bool { return strings.Contains(lead, word) })
+}
+
+// placeByExample settles the place of the writes' parameters that have none, for
+// an API whose examples send its other such parameters in the query alone.
+func placeByExample(endpoints []*endpoint) {
+	inQuery, inBody := 0, 0
+	for _, e := range endpoints {
+		for _, m := range e.mentions {
+			if m.body != "" || m.parts != nil && m.media != multipartMedia {
+				inBody++
+			} else if hasBody(e.method) && m.form == example && len(m.query) > 0 {
+				inQuery++
+			}
+		}
+	}
+	for _, e := range endpoints {
+		if inQuery <= 4*inBody || e.media() != "" {
+			continue
+		}
+		for i, f := range e.fields {
+			if f.in == "" {
+				e.fields[i].in = domain.InQuery
+			}
+		}
+	}
 }

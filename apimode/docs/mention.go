@@ -21,7 +21,9 @@ type mention struct {
 	note string
 	// id is the name of an RPC command.
 	id string
-	// fields are the parameters that the same table row lists.
+	// allowed holds the methods that the text around a route for commands names.
+	allowed []string
+	// fields are the parameters that the same table row or title lists.
 	fields []field
 	sample
 	endpoint *endpoint

@@ -156,8 +156,10 @@ func (e *endpoint) text() (summary, description string) {
 	if m.form == prose {
 		summary = ""
 	}
-	if len(e.spans) == 0 {
-		return summary, ""
+	if parts := sentences(strings.Join(strings.Fields(summary), " ")); len(e.spans) == 0 && len(parts) > 0 {
+		return parts[0], strings.Join(parts[1:], " ")
+	} else if len(e.spans) == 0 {
+		return "", ""
 	}
 	s := e.spans[0]
 	own := m.page.under[m.at]
@@ -166,10 +168,13 @@ func (e *endpoint) text() (summary, description string) {
 	}
 	for ; own.parent != nil && own.start >= s.start; own = own.parent {
 		name := own.title
+		if at := methodTitle.FindStringIndex(name); at != nil && at[0] > 0 {
+			name = strings.TrimSpace(name[:at[0]])
+		}
 		if at := requestInside.FindStringIndex(name); at != nil {
 			name = strings.TrimRight(name[:at[0]], " :([–—-")
 		}
-		if name != "" && !strings.HasPrefix(name, "/") && methodsOnly(name) == nil && name != m.id {
+		if name != "" && !strings.HasPrefix(name, "/") && methodsOnly(name) == nil && (m.id == "" || !strings.HasPrefix(name, m.id)) {
 			summary = name
 			break
 		}

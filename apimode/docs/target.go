@@ -69,6 +69,7 @@ var (
 	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
 	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*\w*`)
 	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
+	slotWord      = regexp.MustCompile(`(?i)^(method|function|command|action|api)_?name$`)
 	converter     = regexp.MustCompile(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
 	notName       = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 	pathText      = regexp.MustCompile(`^[\w/{}.~:@%+,;=$!-]*$`)
@@ -138,6 +139,8 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 	for segment := range strings.SplitSeq(path, "/") {
 		if m := shouted.FindStringSubmatch(segment); m != nil {
 			segment = "{" + placeholderName(m[1]) + "}" + m[4]
+		} else if slotWord.MatchString(segment) {
+			segment = "{" + segment + "}"
 		}
 		if segment != "" {
 			t.segments = append(t.segments, segment)

@@ -1,0 +1,150 @@
+package docs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// genericSlot stands for the name of a resource or a command, not for a record.
+	genericSlot  = regexp.MustCompile(`(?i)\{(api[_-]?)?(endpoint|resource|method|command|cmd|action|function|operation|call|entity)([_-]?(name|type))?\}`)
+	commandName  = regexp.MustCompile(`^/?([a-z][a-zA-Z\d]*(?:[./_-][a-zA-Z][a-zA-Z\d]*)*|[A-Z][a-z\d]+(?:\.?[A-Z][a-z\d]+)+) ?(?:\((.*)\))?$`)
+	commandLabel = regexp.MustCompile(`(?i)^(?:name|command|method|function|action|call): *(\S+)$`)
+	// genericName is such a slot in an address that has not been parsed yet.
+	genericName = regexp.MustCompile(`(?i)/([{<\[:$]+(api_?)?(endpoint|resource|method|command|action|function)(_?name)?[}>\]]*|(method|function|command|action)_?name)/?($|\?)`)
+	readName    = regexp.MustCompile(`(?i)(^|[./_])(get|list|search|find|info|status|show|query|version)`)
+)
+
+// commands makes a mention of each section that names an RPC command, where the
+// docs give the route for all commands once, or show it in examples.
+func commands(pages []*page, all []*mention) []*mention {
+	route := commandRoute(all)
+	if route == nil {
+		return all
+	}
+	var made []*mention
+	for _, p := range pages {
+		routes := slices.DeleteFunc(slices.Clone(p.mentions), func(m *mention) bool { return !m.hasSlot() || !m.short() })
+		for _, s := range p.sections[1:] {
+			// A group of commands may have a route of its own.
+			for ; len(routes) > 0 && routes[0].at < s.start; routes = routes[1:] {
+				route = routes[0]
+			}
+			if m := p.command(s, route); m != nil {
+				made = append(made, m)
+			}
+		}
+	}
+	if len(made) < 2 {
+		return all
+	}
+	own := map[*mention]bool{}
+	for _, m := range all {
+		own[m] = !m.hasSlot()
+	}
+	for _, m := range made {
+		m.page.mentions, own[m] = append(m.page.mentions, m), true
+	}
+	all = nil
+	for _, p := range pages {
+		p.mentions = slices.DeleteFunc(p.mentions, func(m *mention) bool { return !own[m] })
+		slices.SortStableFunc(p.mentions, func(a, b *mention) int { return a.at - b.at })
+		all = append(all, p.mentions...)
+	}
+	return all
+}
+
+func (m *mention) hasSlot() bool {
+	return len(m.segments) > 0 && genericSlot.MatchString(m.segments[len(m.segments)-1])
+}
+
+// command gives the mention of the command that a section is about, or nil. Its
+// name is the section's title, or is on a line such as "Name: info".
+func (p *page) command(s *section, route *mention) *mention {
+	name := commandName.FindStringSubmatch(s.title)
+	for at := s.start + 1; at < min(s.end, s.start+5) && p.under[at] == s; at++ {
+		if line := commandLabel.FindStringSubmatch(plain(p.Blocks[at].Text)); line != nil && methodsOnly(line[1]) == nil {
+			name = commandName.FindStringSubmatch(line[1])
+		}
+	}
+	if name == nil || s.level >= termLevel || p.foreign || p.roles[s.start].input() || p.roles[s.start] == ofResponse || !p.callable(s, name[1]) {
+		return nil
+	}
+	last := len(route.segments) - 1
+	m := &mention{method: route.commandMethod(name[1]), page: p, at: s.start, id: name[1], target: target{slash: route.slash}}
+	m.segments = slices.Concat(route.segments[:last], split(genericSlot.ReplaceAllLiteralString(route.segments[last], name[1])))
+	if methods := p.labelledMethod(s, s.start); methods != nil {
+		m.method = methods[0]
+	}
+	optional := false
+	for argument := range strings.SplitSeq(name[2], ",") {
+		optional = optional || strings.HasPrefix(strings.TrimSpace(argument), "[")
+		written, _, defaulted := strings.Cut(strings.Trim(argument, " []"), "=")
+		if f, ok := newField(written); ok {
+			f.required = !optional && !defaulted
+			m.fields = append(m.fields, f)
+		}
+		optional = optional || strings.HasSuffix(strings.TrimSpace(argument), "[")
+	}
+	return m
+}
+
+// commandMethod goes by the methods that the text around a route allows. If it
+// allows both, reads use GET.
+func (m *mention) commandMethod(name string) string {
+	if !m.guessed {
+		return m.method
+	}
+	if m.allowed == nil {
+		m.allowed = []string{}
+		for _, s := range m.page.sections {
+			if s == m.page.under[m.at] || s.start < m.at && len(m.allowed) == 0 {
+				for _, block := range m.page.Blocks[s.start:m.page.ownEnd(s)] {
+					m.allowed = append(m.allowed, methodsIn(block.Text)...)
+				}
+			}
+		}
+	}
+	if slices.Contains(m.allowed, "POST") && (!slices.Contains(m.allowed, "GET") || !readName.MatchString(name)) {
+		return "POST"
+	}
+	return "GET"
+}
+
+// callable tells a command's section from one about a type or a field.
+func (p *page) callable(s *section, name string) bool {
+	first, _ := slices.BinarySearchFunc(p.mentions, s.start, func(m *mention, at int) int { return m.at - at })
+	if first < len(p.mentions) && p.mentions[first].at < s.end && p.mentions[first].form == declared {
+		return false
+	}
+	if name[0] >= 'a' {
+		return s.end > s.start+1
+	}
+	return slices.ContainsFunc(p.roles[s.start:s.end], func(r role) bool { return r.input() || r == ofResponse })
+}
+
+// commandRoute finds the route that has a slot for a command's name.
+func commandRoute(all []*mention) *mention {
+	var shown tally[string]
+	byPrefix := map[string]*mention{}
+	for _, m := range all {
+		if m.hasSlot() {
+			return m
+		}
+		name := strings.TrimPrefix(m.page.under[m.at].title, "/")
+		if before, found := strings.CutSuffix(m.path(), "/"+name); found && m.form != declared && commandName.MatchString(name) {
+			shown.add(before, 1)
+			if byPrefix[before] == nil {
+				byPrefix[before] = m
+			}
+		}
+	}
+	prefix, votes := shown.winner()
+	if votes < 2 {
+		return nil
+	}
+	route := *byPrefix[prefix]
+	route.segments = append(split(prefix), "{method}")
+	return &route
+}
