@@ -171,71 +171,8 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 			own = append(own, m)
 		}
 	}
+	complete(own)
 	return s, own
-}
-
-// exampleLeads gives the full path of each short one whose own example has more
-// before it than a plain prefix: a parent record, or the folder of its group.
-func exampleLeads(all []*mention, short *trie) map[*mention][]string {
-	leads := map[*mention][]string{}
-	for i, m := range all {
-		if !m.short() || m.form != declared {
-			continue
-		}
-		tail := m.segments
-		if len(tail) > 1 && variable(tail[0]) && parentAddress.MatchString(tail[0]) {
-			tail = tail[1:]
-		}
-		var own trie
-		own.node(tail).endpoints = []*endpoint{{}}
-		for _, next := range all[i+1 : min(len(all), i+4)] {
-			if next.page != m.page || next.form != example || next.at >= m.page.under[m.at].end || len(next.segments) < len(tail) || next.method != m.method && !m.guessed {
-				break
-			}
-			lead := next.segments[:len(next.segments)-len(tail)]
-			if _, literals := own.match("", next.segments[len(lead):]); literals == 0 {
-				continue
-			}
-			if _, whole := short.match("", next.segments); whole == 0 && len(lead) > 0 && !rootWord.MatchString(lead[len(lead)-1]) {
-				leads[m] = slices.Concat(withoutRecords(lead), tail)
-			}
-			break
-		}
-	}
-	return leads
-}
-
-var parentAddress = regexp.MustCompile(`(?i)(ref|href|url|uri|link|location|path)\}$`)
-
-// short reports whether a mention's path may be relative to a base URL.
-func (m *mention) short() bool { return m.origin == "" || m.origin == anyHost }
-
-func split(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
-}
-
-// impliedPrefix finds what a full path has before the short one that it fits.
-func impliedPrefix(short *trie, segments []string) (prefix string, ok bool) {
-	most := 0
-	for skip := range min(len(segments), 7) {
-		if _, literals := short.match("", segments[skip:]); literals > most {
-			most, prefix = literals, strings.TrimSuffix("/"+strings.Join(segments[:skip], "/"), "/")
-		}
-	}
-	return prefix, most > 0
-}
-
-// join puts a prefix before a path, less whatever of it the path has already.
-func join(prefix, path []string) []string {
-	for overlap := min(len(prefix), len(path)); overlap > 0; overlap-- {
-		if slices.Equal(prefix[len(prefix)-overlap:], path[:overlap]) {
-			return slices.Concat(prefix, path[overlap:])
-		}
-	}
-	if len(prefix) > 0 && len(path) > 0 && path[0] == prefix[0] {
-		return path // another version under the same root
-	}
-	return slices.Concat(prefix, path)
 }
 
 // chooseOrigin takes the real host that the docs use most, unless they mostly

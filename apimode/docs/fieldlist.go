@@ -74,6 +74,9 @@ func (p *page) opensEntry(at int) bool {
 	block := p.Blocks[at]
 	switch block.Kind {
 	case document.Item, document.Term:
+		if requestStart.MatchString(plain(block.Text)) {
+			return false
+		}
 		return !isLabel(block) || labelRole(block.Text) == unlabelled || block.Lead != "" && startsLower(block.Text)
 	case document.Heading:
 		return p.roles[at].input() && (strings.HasPrefix(block.Text, "`") || startsLower(block.Text))

@@ -75,7 +75,8 @@ func introRole(text string) role {
 		return unlabelled
 	}
 	last := parts[len(parts)-1]
-	if aboutReply.MatchString(last) && !strings.Contains(last, "param") {
+	leads := strings.HasSuffix(last, ":") || strings.Contains(last, "following") || strings.Contains(last, "below")
+	if leads && aboutReply.MatchString(last) && !strings.Contains(last, "param") {
 		return ofResponse
 	}
 	if at := sending.FindStringIndex(last); at != nil && !strings.Contains(last[at[0]:at[1]], "response") {
@@ -83,10 +84,7 @@ func introRole(text string) role {
 			return r
 		}
 	}
-	if !strings.HasSuffix(last, ":") && !strings.Contains(last, "following") && !strings.Contains(last, "below") {
-		return unlabelled
-	}
-	if aboutEndpoint.MatchString(last) {
+	if !leads || aboutEndpoint.MatchString(last) {
 		return unlabelled
 	}
 	if returning.MatchString(last) {
@@ -149,7 +147,9 @@ func roles(blocks []document.Block) []role {
 	for i, block := range blocks {
 		// Each depth has two ranks: its labels', and below that its sentences'.
 		rank := termLevel + 2*block.Depth
-		drop(rank + 2)
+		if drop(rank + 2); block.Kind == document.Item {
+			drop(rank)
+		}
 		switch {
 		case block.Kind == document.Heading:
 			drop(block.Level)
