@@ -40,6 +40,9 @@ func headerCredential(name, value string) (credential, bool) {
 	case spaced && isWord(word):
 		return credential{domain.SchemeHeader, "Authorization", word + " "}, true
 	}
+	if spaced && strings.ContainsAny(word[len(word)-1:], ">}]") {
+		return credential{scheme: domain.SchemeBearer}, true // the scheme itself is a stand-in
+	}
 	return credential{scheme: domain.SchemeHeader, name: "Authorization"}, true
 }
 
@@ -58,7 +61,7 @@ func (m *mention) credentials() []credential {
 		found = append(found, credential{scheme: domain.SchemeBasic})
 	}
 	for _, p := range m.query {
-		if keyParam.MatchString(p.name) || vagueParam.MatchString(p.name) && strings.Contains(strings.ToLower(p.value), "key") && exampleValue(p.value) == "" {
+		if keyParam.MatchString(p.name) || vagueParam.MatchString(p.name) && (strings.Contains(strings.ToLower(p.value), "api") && exampleValue(p.value) == "" || authTitle.MatchString(m.page.under[m.at].title)) {
 			found = append(found, credential{scheme: domain.SchemeQuery, name: p.name})
 		}
 	}

@@ -24,7 +24,7 @@ var columns = []struct {
 	heading *regexp.Regexp
 	read    func(f *field, cell string)
 }{
-	{regexp.MustCompile(`^(in|location|located in|place|where|source|(param\w*|request) type)$`), func(f *field, cell string) {
+	{regexp.MustCompile(`^(in|kind|location|located in|place|where|source|(param\w*|request) type)$`), func(f *field, cell string) {
 		if f.in = places[strings.ToLower(strings.ReplaceAll(plain(cell), " ", ""))]; f.in == "" {
 			f.setType(cell)
 		}

@@ -112,7 +112,7 @@ var (
 	methodList = regexp.MustCompile(`(?i)^[\[(]?\s*` + verbs + `\s*[\])]?:?$`)
 	// requestStart matches up to the address. A method in lower case must be
 	// followed by what is plainly one.
-	requestStart  = regexp.MustCompile(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s*(/[^\s/]|https?://))`)
+	requestStart  = regexp.MustCompile(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s+(/[^\s/]|https?://))`)
 	requestInside = regexp.MustCompile(`\b(` + verbs + `)\s+(/|https?://)`)
 	alternate     = regexp.MustCompile(`^,?\s+(or |and |\| )?\s*`)
 	protocol      = regexp.MustCompile(`^\s+HTTP/\d`)
@@ -261,11 +261,13 @@ func (m *mention) addHeader(name, value string) {
 			}
 		}
 	case "content-type":
-		m.media, _, _ = strings.Cut(strings.ToLower(value), ";")
+		m.media = mediaName.FindString(strings.ToLower(value))
 	default:
 		m.headers = append(m.headers, pair{name, value})
 	}
 }
+
+var mediaName = regexp.MustCompile(`^[a-z]+/[\w.+-]+`)
 
 var formText = regexp.MustCompile(`^[\w.%\[\]-]+=`)
 

@@ -9,7 +9,7 @@ import (
 var (
 	// genericSlot stands for the name of a resource or a command, not for a record.
 	genericSlot  = regexp.MustCompile(`(?i)\{(api[_-]?)?(endpoint|resource|method|command|cmd|action|function|operation|call|entity)([_-]?(name|type))?\}`)
-	commandName  = regexp.MustCompile(`^/?([a-z][a-zA-Z\d]*(?:[./_-][a-zA-Z][a-zA-Z\d]*)*|[A-Z][a-z\d]+(?:\.?[A-Z][a-z\d]+)+) ?(?:\((.*)\))?$`)
+	commandName  = regexp.MustCompile(`^/?([a-z][a-zA-Z\d]*(?:[./_-][a-zA-Z][a-zA-Z\d]*)*|[A-Z][a-z\d]+(?:\.?[A-Z][a-z\d]+)+) ?(?:\((.*)\)|: .*)?$`)
 	commandLabel = regexp.MustCompile(`(?i)^(?:name|command|method|function|action|call): *(\S+)$`)
 	// genericName is such a slot in an address that has not been parsed yet.
 	genericName = regexp.MustCompile(`(?i)/([{<\[:$]+(api_?)?(endpoint|resource|method|command|action|function)(_?name)?[}>\]]*|(method|function|command|action)_?name)/?($|\?)`)
@@ -19,7 +19,7 @@ var (
 // commands makes a mention of each section that names an RPC command, where the
 // docs give the route for all commands once, or show it in examples.
 func commands(pages []*page, all []*mention) []*mention {
-	route := commandRoute(all)
+	route := commandRoute(pages, all)
 	if route == nil {
 		return all
 	}
@@ -125,23 +125,34 @@ func (p *page) callable(s *section, name string) bool {
 }
 
 // commandRoute finds the route that has a slot for a command's name.
-func commandRoute(all []*mention) *mention {
+func commandRoute(pages []*page, all []*mention) *mention {
+	// A title such as "files.list" or "listFiles" can only be a command's.
+	titles := map[string]bool{}
+	for _, p := range pages {
+		for _, s := range p.sections[1:] {
+			if name := commandName.FindStringSubmatch(s.title); name != nil && startsLower(s.title) && (strings.ContainsAny(name[1], "./") || name[1] != strings.ToLower(name[1])) {
+				titles[name[1]] = true
+			}
+		}
+	}
 	var shown tally[string]
 	byPrefix := map[string]*mention{}
 	for _, m := range all {
 		if m.hasSlot() {
 			return m
 		}
-		name := strings.TrimPrefix(m.page.under[m.at].title, "/")
-		if before, found := strings.CutSuffix(m.path(), "/"+name); found && m.form != declared && commandName.MatchString(name) {
-			shown.add(before, 1)
-			if byPrefix[before] == nil {
-				byPrefix[before] = m
+		for cut := range m.segments {
+			name, before := strings.Join(m.segments[cut:], "/"), strings.Join(m.segments[:cut], "/")
+			if m.form != declared && (titles[name] || name == m.page.under[m.at].title && commandName.MatchString(name)) {
+				if shown.add(before, 1); byPrefix[before] == nil {
+					byPrefix[before] = m
+				}
+				break
 			}
 		}
 	}
 	prefix, votes := shown.winner()
-	if votes < 2 {
+	if votes == 0 || votes == 1 && len(titles) < 5 {
 		return nil
 	}
 	route := *byPrefix[prefix]
