@@ -77,6 +77,9 @@ func (p *page) command(s *section, route *mention) *mention {
 	if methods := p.labelledMethod(s, s.start); methods != nil {
 		m.method = methods[0]
 	}
+	if _, gloss, found := strings.Cut(s.title, ": "); found && name[2] == "" {
+		m.note = gloss
+	}
 	optional := false
 	for argument := range strings.SplitSeq(name[2], ",") {
 		optional = optional || strings.HasPrefix(strings.TrimSpace(argument), "[")
