@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcpgen/plan"
+	"mcpgen/templates/app"
+	"mcpgen/templates/domain"
+)
+
+// calling is one run of `mcpgen call`.
+type calling struct {
+	planning
+	yes bool
+}
+
+func newCall() *cobra.Command {
+	var c calling
+	cmd := &cobra.Command{
+		Use:   "call SOURCE TOOL [name=value ...]",
+		Short: "Run one tool and print its result",
+		Long: `Run one tool and print its result.
+
+A value is read as the type that the tool asks for. Give a list or an object as
+JSON, or repeat a name to make a list.`,
+		Example: `  mcpgen call shop-mcp list_products limit=3
+  mcpgen call shop-mcp update_product id=7 price=12.50 --yes`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0], args[1], args[2:]) },
+	}
+	c.register(cmd)
+	cmd.Flags().BoolVar(&c.yes, "yes", false, "approve the call if it is a write")
+	return cmd
+}
+
+func (c *calling) run(cmd *cobra.Command, src, tool string, pairs []string) error {
+	server, err := ownServer(cmd, src)
+	if err != nil {
+		return err
+	}
+	var result domain.Result
+	if server != "" {
+		result, err = c.callBuilt(cmd.Context(), server, tool, pairs)
+	} else {
+		result, err = c.callHosted(cmd, src, tool, pairs)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), result.JSON)
+	if result.Err != nil {
+		return result.Err
+	}
+	return nil
+}
+
+func (c *calling) callHosted(cmd *cobra.Command, src, name string, pairs []string) (domain.Result, error) {
+	settings, err := settingsFor(src)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	server, err := c.start(cmd, src, settings)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	defer server.Close()
+	tool := server.Tool(name)
+	if tool == nil {
+		return domain.Result{}, plan.ExitUsage.Errorf("there is no tool %q; `mcpgen %s --dry-run` lists the tools, and what was left out", name, src)
+	}
+	arguments, err := parseArguments(tool.Schema(), pairs)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	ctx := app.WithPrompt(cmd.Context(), domain.ApproverFunc(func(ctx context.Context, request domain.ApprovalRequest) error {
+		return c.approve(ctx, request.Question)
+	}))
+	return server.Call(ctx, domain.Caller{}, name, []byte(arguments)), nil
+}
+
+// approve asks the person at the terminal, unless --yes has answered.
+func (c *calling) approve(ctx context.Context, question string) error {
+	if c.yes {
+		return nil
+	}
+	if !interactive() {
+		return errors.New("this call changes something and there is no terminal to ask on; add --yes to approve it")
+	}
+	fmt.Fprintf(os.Stderr, "%s [y/N] ", question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case word := <-answer:
+		if word != "y" && word != "yes" {
+			return errors.New("the call was declined")
+		}
+		return nil
+	}
+}

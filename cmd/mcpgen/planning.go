@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"mcpgen/host"
+	"mcpgen/plan"
+	"mcpgen/source"
+	"mcpgen/templates/app"
+	"mcpgen/templates/config"
+	"mcpgen/templates/domain"
+)
+
+// planning holds the flags that decide what a plan contains.
+type planning struct {
+	options            plan.Options
+	noCache, cacheOnly bool
+}
+
+func (f *planning) register(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.options
+	choice(cmd, &o.Mode, "mode", "how to read the source", plan.Auto, plan.OpenAPI, plan.APIDocs, plan.UI)
+	choice(cmd, &o.Profile, "profile", "which risks to expose (default read-only)", plan.ReadOnly, plan.Standard, plan.Full)
+	choice(cmd, &o.Auth, "auth", "where the upstream credential comes from",
+		domain.AuthNone, domain.AuthEnvToken, domain.AuthOAuth2, domain.AuthAPIKey, domain.AuthPassthrough)
+	choice(cmd, &o.Approval, "approval", "who approves writes (default elicit)",
+		domain.ApprovalElicit, domain.ApprovalPending, domain.ApprovalClient)
+	choice(cmd, &o.Surface, "surface", "list tools, or find them by search",
+		domain.SurfaceAuto, domain.SurfaceDirect, domain.SurfaceSearch)
+	flags.StringVar(&o.BaseURL, "base-url", "", "call the upstream at this `URL`, whatever the source says")
+	flags.StringVar(&o.Name, "name", "", "the server's `name` (default: from the source)")
+	flags.StringSliceVar(&o.Filter.IncludeTags, "include-tag", nil, "keep only operations with this `tag`")
+	flags.StringSliceVar(&o.Filter.ExcludeTags, "exclude-tag", nil, "leave out operations with this `tag`")
+	flags.StringArrayVar(&o.Filter.IncludePaths, "include-path", nil, "keep only paths that match this `regexp`")
+	flags.StringArrayVar(&o.Filter.ExcludePaths, "exclude-path", nil, "leave out paths that match this `regexp`")
+	flags.StringVar(&o.LoginURL, "login-url", "", "the `URL` of the sign-in page, if it is not found")
+	flags.IntVar(&o.MaxPages, "max-pages", 0, "read at most `N` pages (default 500 for docs, 200 for a site)")
+	flags.BoolVar(&o.Verify, "verify", false, "run the read tools of a spec or docs against the API")
+	flags.BoolVar(&f.noCache, "no-cache", false, "fetch every page afresh")
+	flags.BoolVar(&f.cacheOnly, "cache-only", false, "use cached pages and no network")
+	cmd.MarkFlagsMutuallyExclusive("no-cache", "cache-only")
+}
+
+// request asks for the plan of a source, with progress on standard error.
+func (f *planning) request(cmd *cobra.Command, src string, settings domain.Settings) source.Request {
+	return source.Request{
+		Source: src, Options: f.options, Settings: settings, NoCache: f.noCache, CacheOnly: f.cacheOnly,
+		Progress: func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) },
+	}
+}
+
+// plan reads the source, and passes its notes on to the user.
+func (f *planning) plan(cmd *cobra.Command, src string, settings domain.Settings) (*plan.Plan, error) {
+	if err := f.options.Check(); err != nil {
+		return nil, err
+	}
+	p, err := source.Plan(cmd.Context(), f.request(cmd, src, settings))
+	if err != nil {
+		return nil, err
+	}
+	printNotes(cmd, p.Notes)
+	return p, nil
+}
+
+func printNotes(cmd *cobra.Command, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
+	}
+}
+
+// projectDir gives the folder of the project that a source names, if it names one.
+func projectDir(src string) (string, bool) {
+	if info, err := os.Stat(src); err == nil && info.IsDir() {
+		return src, true
+	}
+	path, ok := source.PlanPath(src)
+	return filepath.Dir(path), ok && filepath.Base(path) == plan.FileName
+}
+
+// settingsFor reads the environment, and then a project's own .env or, if there
+// is none, the one in the working directory.
+func settingsFor(src string) (domain.Settings, error) {
+	if dir, ok := projectDir(src); ok {
+		if _, err := os.Stat(filepath.Join(dir, ".env")); err == nil {
+			return config.Load(os.Getenv, dir)
+		}
+	}
+	return config.Load(os.Getenv, ".")
+}
+
+// planningFlagGiven names a planning flag that the user set, if there is one.
+func planningFlagGiven(cmd *cobra.Command) (name string) {
+	var bare cobra.Command
+	new(planning).register(&bare)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if bare.Flags().Lookup(flag.Name) != nil {
+			name = flag.Name
+		}
+	})
+	return name
+}
+
+// start assembles a source's server in this process.
+func (f *planning) start(cmd *cobra.Command, src string, settings domain.Settings) (*app.App, error) {
+	p, err := f.plan(cmd, src, settings)
+	if err != nil {
+		return nil, err
+	}
+	service, err := p.Service()
+	if err != nil {
+		return nil, err
+	}
+	// A flag is more specific than the environment.
+	settings.BaseURL = cmp.Or(f.options.BaseURL, settings.BaseURL)
+	settings.Approval = cmp.Or(f.options.Approval, settings.Approval)
+	return host.New(service, settings)
+}
