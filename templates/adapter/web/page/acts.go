@@ -117,3 +117,11 @@ func IsToken(name string) bool { return tokenName.MatchString(name) && !pagingTo
 func IsIdentifier(value string) bool {
 	return identifier.MatchString(value) && strings.ContainsAny(value, "0123456789")
 }
+
+var agreeing = newSet("yes ok confirm continue proceed ja oui sí si sim да commit")
+
+// Confirms reports whether a button's text agrees to go ahead.
+func Confirms(text string) bool {
+	words := Words(text)
+	return len(words) > 0 && (agreeing[words[0]] || destroying.any(words)) && words[0] != "no"
+}

@@ -90,3 +90,28 @@ func (p *Page) Resolve(reference string) *url.URL {
 	target.RawQuery = strings.ReplaceAll(target.RawQuery, " ", "%20")
 	return target
 }
+
+// AwaitsScript reports whether the page looks like a shell that a script fills:
+// it has scripts, and little to read or to fill in without them.
+func (p *Page) AwaitsScript() bool {
+	if p.document.Find("script:not([type*=json])").Length() == 0 || p.Size() > 400 || p.SaysEmpty() {
+		return false
+	}
+	for _, c := range p.Collections() {
+		if len(c.Items) > 0 && !c.Bare() {
+			return false
+		}
+	}
+	for _, form := range p.Forms() {
+		if form.Method == "POST" && form.Zone == Content && len(form.Fields()) > 0 {
+			return false
+		}
+	}
+	socket := false
+	p.walkContent(p.main, func(n *html.Node) bool {
+		waiting := p.facts[n].letters == 0 || p.facts[n].letters < 20 && strings.HasPrefix(strings.ToLower(p.text(n)), "loading")
+		socket = socket || waiting && (is(n, "tbody", "ul", "main", "body") || strings.Contains(n.Data, "-") || is(n, "div", "section", "table") && has(n, "id"))
+		return !socket
+	})
+	return socket
+}

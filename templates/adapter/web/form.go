@@ -1,0 +1,232 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/adapter/upstream"
+	"mcpgen/templates/adapter/web/login"
+	"mcpgen/templates/adapter/web/page"
+	"mcpgen/templates/domain"
+)
+
+// filled is a form that is ready to be sent.
+type filled struct {
+	page    *page.Page
+	form    *page.Form
+	request *http.Request
+}
+
+// Rehearse fills a write's form and gives the request that would be sent, unsent.
+func (r Runner) Rehearse(ctx context.Context, call domain.Call) (*http.Request, error) {
+	ready, err := r.start(call).fill(ctx)
+	return ready.request, err
+}
+
+func (r *run) submit(ctx context.Context) (domain.Reply, error) {
+	ready, err := r.fill(ctx)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	reply, err := r.send(ready.request)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	return r.outcome(ctx, ready, reply)
+}
+
+// source loads afresh the page that a form or an action is on.
+func (r *run) source(ctx context.Context) (*page.Page, error) {
+	target, err := r.address(cmp.Or(r.web.Page, r.Route.Path))
+	if err != nil {
+		return nil, err
+	}
+	return r.openPage(ctx, target)
+}
+
+func (r *run) fill(ctx context.Context) (filled, error) {
+	p, err := r.source(ctx)
+	if err != nil {
+		return filled{}, err
+	}
+	form, pressed, err := r.findForm(p)
+	if err != nil {
+		return filled{}, err
+	}
+	if p.HasCaptcha() {
+		return filled{}, domain.Errorf(domain.Blocked, "the form has a CAPTCHA, so a person must send it at %s", shown(p.URL))
+	}
+	for _, fixed := range r.web.Form.Set {
+		control := form.Find(domain.Input{Name: fixed.Value})
+		if control == nil || control.Set(domain.Quote(fixed.Text)) != nil {
+			return filled{}, changed("the form on %s does not offer %q", p.URL.Path, fixed.Text)
+		}
+	}
+	for _, input := range r.web.Inputs {
+		value, given := r.Args[input.Arg]
+		if !given || value == "null" {
+			continue
+		}
+		control := form.Find(input)
+		if control == nil {
+			return filled{}, changed("the form on %s has no field %q", p.URL.Path, cmp.Or(input.Label, input.Name))
+		}
+		if err := control.Set(value); err != nil {
+			return filled{}, err
+		}
+	}
+	request, err := login.Submission(ctx, p, form, pressed)
+	if err == nil && !r.session.Home(request.URL) {
+		err = changed("the form on %s now goes to %s", p.URL.Path, upstream.Origin(request.URL))
+	}
+	return filled{p, form, request}, err
+}
+
+// isTarget reports whether an address is the route's own, for the call's arguments.
+func (r *run) isTarget(target *url.URL) bool {
+	keys, matches := page.Address(r.Route.Path).Match(target)
+	return matches && !slices.ContainsFunc(keys, func(key page.Field) bool {
+		return r.Args[key.Name] != "" && r.Args[key.Name].Text() != key.Value.Text()
+	})
+}
+
+// findForm gives a copy of the one form that the route means. It never guesses
+// between two that fit equally.
+func (r *run) findForm(p *page.Page) (*page.Form, page.Button, error) {
+	var best *page.Form
+	var pressed page.Button
+	bestScore, tied := 0, false
+	for _, form := range p.Forms() {
+		if form.Method != http.MethodPost {
+			continue
+		}
+		fields := 0
+		for _, input := range r.web.Inputs {
+			if form.Find(input) != nil {
+				fields++
+			}
+		}
+		button, named := r.findButton(form)
+		aimed := r.isTarget(cmp.Or(button.Action, form.Action))
+		switch {
+		case !named && (len(form.Buttons) != 1 || len(r.web.Inputs) == 0 || !aimed || page.Destroys(button.Text)):
+			continue // only the sole button of a known form may change its text
+		case fields*2 < len(r.web.Inputs), len(r.web.Inputs) == 0 && !aimed:
+			continue
+		}
+		score := 1 + fields*4
+		if aimed {
+			score += 2
+		}
+		if named {
+			score++
+		}
+		if score > bestScore {
+			best, pressed, bestScore, tied = form, button, score, false
+		} else if score == bestScore && !slices.Equal(form.Entries(button), best.Entries(pressed)) {
+			tied = true
+		}
+	}
+	switch {
+	case tied:
+		return nil, pressed, changed("%s has several forms with the button %q", p.URL.Path, r.web.Form.Button)
+	case best == nil:
+		return nil, pressed, domain.Errorf(domain.SiteChanged, "%s has no form with the button %q%s; the record may not allow it now, or else the site has changed, so run: mcpgen refresh",
+			p.URL.Path, r.web.Form.Button, said(p.Notices()))
+	}
+	return best.Clone(), pressed, nil
+}
+
+func (r *run) findButton(form *page.Form) (button page.Button, named bool) {
+	if at := slices.IndexFunc(form.Buttons, func(b page.Button) bool { return strings.EqualFold(b.Text, r.web.Form.Button) }); at >= 0 {
+		return form.Buttons[at], true
+	}
+	if len(form.Buttons) > 0 {
+		button = form.Buttons[0]
+	}
+	return button, r.web.Form.Button == "" && len(form.Buttons) == 0
+}
+
+// send makes a write, once.
+func (r *run) send(request *http.Request) (*login.Reply, error) {
+	reply, err := r.session.Send(request, func(next *url.URL) bool { return r.session.Home(next) && !page.Leaves(next.RequestURI()) })
+	if err != nil {
+		failure := *upstream.Failure(err)
+		failure.Retryable = false
+		failure.Message += "; the write may have reached the site, so check before you repeat it"
+		return nil, &failure
+	}
+	if r.session.Lapsed(reply) {
+		return nil, login.LapsedInWrite()
+	}
+	return reply, nil
+}
+
+// act follows a link that changes something, and confirms if the site then asks.
+func (r *run) act(ctx context.Context) (domain.Reply, error) {
+	p, err := r.source(ctx)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	at := slices.IndexFunc(p.Links(), func(link *page.Link) bool {
+		return r.session.Home(link.URL) && r.isTarget(link.URL) && strings.EqualFold(link.Text, r.web.Action.Text)
+	})
+	if at < 0 {
+		return domain.Reply{}, domain.Errorf(domain.SiteChanged, "%s has no link %q; the record may not allow it now, or else the site has changed, so run: mcpgen refresh", p.URL.Path, r.web.Action.Text)
+	}
+	ready := filled{page: p}
+	if ready.request, err = follow(ctx, p, p.Links()[at]); err != nil {
+		return domain.Reply{}, err
+	}
+	reply, err := r.send(ready.request)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	if form, pressed := confirmation(reply); form != nil && r.session.Home(cmp.Or(pressed.Action, form.Action)) {
+		ready = filled{page: reply.Page, form: form}
+		if ready.request, err = login.Submission(ctx, reply.Page, form, pressed); err != nil {
+			return domain.Reply{}, err
+		}
+		if reply, err = r.send(ready.request); err != nil {
+			return domain.Reply{}, err
+		}
+	}
+	return r.outcome(ctx, ready, reply)
+}
+
+// follow makes the request that a click on a link sends. For a link that names a
+// method, that is the form which the page's script would make.
+func follow(ctx context.Context, p *page.Page, link *page.Link) (*http.Request, error) {
+	if link.Method == "" || link.Method == http.MethodGet {
+		return login.Once(ctx, p, http.MethodGet, link.URL)
+	}
+	form := &page.Form{Action: link.URL, Method: http.MethodPost, Controls: []*page.Control{{Name: "_method", Values: []string{strings.ToLower(link.Method)}}}}
+	if name, token := p.Token(); name != "" {
+		form.Controls = append(form.Controls, &page.Control{Name: name, Values: []string{token}})
+	}
+	return login.Submission(ctx, p, form, page.Button{})
+}
+
+// confirmation finds the form of a page that asks "are you sure?".
+func confirmation(reply *login.Reply) (*page.Form, page.Button) {
+	if reply.Page == nil || reply.Redirected || reply.Status != http.StatusOK {
+		return nil, page.Button{}
+	}
+	var found *page.Form
+	var pressed page.Button
+	for _, form := range reply.Page.Forms() {
+		at := slices.IndexFunc(form.Buttons, func(b page.Button) bool { return page.Confirms(b.Text) })
+		if form.Method != http.MethodPost || form.Hidden || form.Zone == page.Frame || at < 0 || form.Action.Path != reply.URL.Path && !strings.HasPrefix(reply.URL.Path, form.Action.Path+"/") {
+			continue
+		}
+		if found != nil {
+			return nil, page.Button{}
+		}
+		found, pressed = form, form.Buttons[at]
+	}
+	return found, pressed
+}
