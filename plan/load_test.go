@@ -216,7 +216,7 @@ func TestSavingAndLoadingChangesNothing(t *testing.T) {
 		if got, want := reported(t, loaded), reported(t, p); got != want {
 			t.Fatalf("seed %d: loaded\n%s\nwant\n%s\nfrom\n%s", seed, got, want, text)
 		}
-		changes, err := loaded.Refresh(randomPlan(rand.New(rand.NewPCG(seed, 1))), Options{})
+		changes, err := loaded.Refresh(randomPlan(rand.New(rand.NewPCG(seed, 1))), Options{}, nil)
 		if err != nil || len(changes) > 0 || saved(t, loaded) != text {
 			t.Fatalf("seed %d: an unchanged source gave %v, %v", seed, changes, err)
 		}

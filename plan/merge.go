@@ -64,12 +64,6 @@ func (m *toolMerge) mergeRoute(i int, base, now *Sighting, fresh routeUse) []Cha
 		t.From, t.Scopes = fresh.tool.From, fresh.tool.Scopes
 	}
 	var changes []Change
-	if t.Verified && !fresh.tool.Verified {
-		t.Verified = false
-		changes = append(changes, Change{Failing, now.key, t.Name, "it no longer verifies"})
-	} else if len(t.Routes) == 1 {
-		t.Verified = fresh.tool.Verified
-	}
 	if detail := m.mergeRisk(base, now, fresh.tool); detail != "" {
 		changes = append(changes, Change{Riskier, now.key, t.Name, detail})
 	}

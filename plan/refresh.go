@@ -2,48 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
-
-// Change is one way in which the source differs from the plan.
-type Change struct {
-	Kind ChangeKind
-	// Subject is an operation, as in "GET /orders/{id}", or a key of the plan.
-	Subject string
-	Tool    string
-	Detail  string
-}
-
-// ChangeKind is a class of Change.
-type ChangeKind string
-
-// The kinds of change.
-const (
-	New     ChangeKind = "new"
-	Gone    ChangeKind = "gone"
-	Changed ChangeKind = "changed"
-	Riskier ChangeKind = "riskier"
-	// Failing is a website's tool that no longer verifies.
-	Failing ChangeKind = "failing"
-	// Added is an operation that the plan knew and did not expose.
-	Added ChangeKind = "added"
-	// Held is a change in where credentials go. A refresh never makes it.
-	Held ChangeKind = "held"
-)
-
-func (c Change) String() string {
-	line := fmt.Sprintf("%-8s %s", c.Kind, OneLine(c.Subject, 200))
-	if c.Tool != "" {
-		line += " (" + OneLine(c.Tool, maxName) + ")"
-	}
-	if c.Detail != "" {
-		line += ": " + OneLine(c.Detail, 600)
-	}
-	return line
-}
 
 // gonePrefix starts the Drop of an edited tool that the source lost. The tool
 // stays in the file, and comes back if its operation does.
@@ -51,7 +13,8 @@ const gonePrefix = "no longer in the source"
 
 // Refresh merges a new draft of the source into the plan, and lists what
 // differed. Whatever the user changed since the last read stays as it is.
-func (p *Plan) Refresh(draft *Plan, o Options) ([]Change, error) {
+// Verify, if set, marks the tools of a finished API plan that answer.
+func (p *Plan) Refresh(draft *Plan, o Options, verify func(*Plan) error) ([]Change, error) {
 	if err := cmp.Or(o.Check(), o.Filter.CheckAgainst(draft)); err != nil {
 		return nil, err
 	}
@@ -62,6 +25,14 @@ func (p *Plan) Refresh(draft *Plan, o Options) ([]Change, error) {
 		return nil, err
 	}
 	r.changes = p.refreshUpstream(draft)
+	r.verified = p.Source.Kind == UI || verify != nil
+	if p.Source.Kind != UI && verify != nil {
+		// Verifying sends credentials, so it goes where the plan says.
+		draft.BaseURL, draft.Origins, draft.Auth = p.BaseURL, p.Origins, p.Auth
+		if err := verify(draft); err != nil {
+			return nil, err
+		}
+	}
 	r.link()
 	r.mergeTools()
 	r.mergeDropped()
@@ -85,6 +56,8 @@ type refresh struct {
 	left map[string]Dropped
 	// unusable are the operations that the source found and made no tool of.
 	unusable []Dropped
+	// verified is true if the fresh tools were tried against the live source.
+	verified bool
 
 	// from gives the base of each route of tools, and to gives what became of
 	// each base, in fresh. Either may be -1.
@@ -110,8 +83,8 @@ func (r *refresh) read(draft *Plan) error {
 		t.complete()
 		spare, r.left[t.Name] = append(spare, t), Dropped{By: by, Reason: reason}
 	})
-	all := slices.Concat(draft.Tools, spare)
-	r.fresh, r.sights, r.unusable = routesOf(all), sightings(all), draft.Dropped[:found]
+	r.fresh, r.sights = slices.Concat(routesOf(draft.Tools), routesOf(spare)), slices.Concat(sightings(draft.Tools), sightings(spare))
+	r.unusable = draft.Dropped[:found]
 	r.settled, r.known, r.owner = make([]bool, len(r.fresh)), make([]bool, found), map[*Tool]string{}
 	return err
 }
@@ -206,11 +179,21 @@ func (r *refresh) mergeTool(t *Tool, bases []int) bool {
 		} else if b >= 0 {
 			f := r.to[b]
 			r.changes = append(r.changes, m.mergeRoute(i, &r.base[b], &r.sights[f], r.fresh[f])...)
+			if _, spared := r.left[r.fresh[f].tool.Name]; r.verified && !spared {
+				r.mergeVerified(t, r.fresh[f])
+			}
 			r.seen, r.settled[f], r.owner[r.fresh[f].tool] = append(r.seen, r.sights[f]), true, t.Name
 		}
 	}
 	m.finish()
 	return true
+}
+
+func (r *refresh) mergeVerified(t *Tool, fresh routeUse) {
+	if t.Verified && !fresh.tool.Verified {
+		r.report(Failing, fresh.route.Key(), t.Name, "it no longer verifies")
+	}
+	t.Verified = fresh.tool.Verified && (t.Verified || len(t.Routes) == 1)
 }
 
 // reportLost says that a route is gone, or why the source makes no tool of it now.
@@ -228,78 +211,6 @@ func (r *refresh) reportLost(t *Tool, s *Sighting, wasGone bool) {
 	// A tool that the user dropped stays in the file, and would be reported for ever.
 	if !wasGone && t.Drop == "" {
 		r.report(kind, s.key, t.Name, detail)
-	}
-}
-
-// mergeDropped keeps the user's own drops, and judges the others again.
-func (r *refresh) mergeDropped() {
-	var offers []Dropped
-	var index []int
-	for f, use := range r.fresh {
-		if !r.settled[f] {
-			left := r.left[use.tool.Name]
-			offers = append(offers, Dropped{use.tool.Name, use.route.Method, use.route.Path, use.tool.Risk, left.By, left.Reason})
-			index = append(index, f)
-		}
-	}
-	offers = append(offers, r.unusable...)
-	old := r.plan.Dropped
-	by := func(key func(Dropped) string) likeness {
-		return likeness{func(i int) string { return key(old[i]) }, func(j int) string { return key(offers[j]) }}
-	}
-	match := pair(len(old), len(offers),
-		by(func(d Dropped) string { return d.Key() + " " + d.Name }),
-		by(func(d Dropped) string { return withoutParams(d.Key()) }),
-	)
-	met := make([]bool, len(offers))
-	for i, j := range match {
-		d := old[i]
-		if j >= 0 {
-			met[j] = true
-		}
-		switch {
-		case d.chosen() && (j >= 0 || d.By != ByModel):
-			r.dropped = append(r.dropped, d)
-		case j < 0:
-			r.reportUnexposed(Gone, d, "it was not exposed")
-		case offers[j].Reason == "":
-			r.report(Added, d.Key(), offers[j].Name, "it was left out: "+d.Reason)
-			continue
-		default:
-			if r.dropped = append(r.dropped, offers[j]); d.Risk != "" && Rank(offers[j].Risk) > Rank(d.Risk) {
-				r.report(Riskier, d.Key(), d.Name, offers[j].Reason)
-			}
-		}
-		if j >= 0 && j < len(index) {
-			r.settled[index[j]] = true
-		}
-	}
-	for j, d := range offers {
-		switch {
-		case met[j]:
-		case d.Reason == "":
-			r.report(New, d.Key(), d.Name, string(d.Risk))
-		case j < len(index):
-			r.dropped, r.settled[index[j]] = append(r.dropped, d), true
-			r.reportUnexposed(New, d, "not exposed: "+d.Reason)
-		default:
-			if r.dropped = append(r.dropped, d); !r.known[j-len(index)] {
-				r.reportUnexposed(New, d, "not exposed: "+d.Reason)
-			}
-		}
-	}
-}
-
-// chosen reports whether a person or a model left the operation out, which
-// includes a person's rewording of the profile's reason.
-func (d Dropped) chosen() bool {
-	return d.By == "" || d.By == ByModel || d.By == ByProfile && !strings.Contains(d.Reason, needsProfile)
-}
-
-// reportUnexposed ignores a site's rejected candidates, which vary with its records.
-func (r *refresh) reportUnexposed(kind ChangeKind, d Dropped, detail string) {
-	if r.plan.Source.Kind != UI || d.By != BySource {
-		r.report(kind, d.Key(), d.Name, detail)
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 func refreshed(t *testing.T, text string, source func() *Plan, o Options) (result, changed string) {
 	t.Helper()
 	p := parsed(t, text)
-	changes, err := p.Refresh(source(), o)
+	changes, err := p.Refresh(source(), o, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	result = saved(t, p)
 	again := parsed(t, result)
-	more, err := again.Refresh(source(), Options{})
+	more, err := again.Refresh(source(), Options{}, nil)
 	if more = slices.DeleteFunc(more, func(c Change) bool { return c.Kind == Held }); err != nil || len(more) > 0 || saved(t, again) != result {
 		t.Errorf("a second refresh gave %v, %v\n%s\n%s", more, err, result, saved(t, again))
 	}
