@@ -38,6 +38,8 @@ type Details struct {
 	Tags        []string `json:"tags,omitempty"`
 	// URL is where the source was last fetched from.
 	URL string `json:"url"`
+	// Location is where that fetch ended, which relative references lead from.
+	Location string `json:"location,omitempty"`
 	// Uploaded is true if the spec in use was given as text.
 	Uploaded bool         `json:"uploaded,omitempty"`
 	Options  plan.Options `json:"options"`
@@ -48,6 +50,8 @@ type Details struct {
 	BaseURL      string    `json:"base_url"`
 	ToolCount    int       `json:"tool_count"`
 	DroppedCount int       `json:"dropped_count"`
+	// Partial is true if some operations could not be read.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // validID keeps text that a database would choke on out of queries.
