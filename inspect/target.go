@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/build"
 	"go/token"
@@ -54,9 +56,14 @@ func (r Request) locate(ctx context.Context) (*toolgen.Package, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	var refusal error
 	for _, t := range targets {
 		for _, place := range r.places(t.pkg) {
 			program, err := toolgen.Load(ctx, place.dir, place.pattern)
+			if _, failed := errors.AsType[*toolgen.GoError](err); failed {
+				refusal = cmp.Or(refusal, err) // another place may still have it
+				continue
+			}
 			if err != nil {
 				return nil, "", err
 			}
@@ -66,6 +73,9 @@ func (r Request) locate(ctx context.Context) (*toolgen.Package, string, error) {
 		}
 	}
 	pkg := targets[0].pkg
+	if refusal != nil {
+		return nil, "", fmt.Errorf("cannot load %s: %w", pkg, refusal)
+	}
 	fix := fmt.Sprintf("add it with `go get %s`, or give its folder or --base-path", pkg)
 	if build.IsLocalImport(pkg) || filepath.IsAbs(pkg) {
 		fix = "a relative path starts at --base-path, and its folder must hold Go files"
