@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -26,7 +27,7 @@ func required(service *domain.Service) []string {
 	}
 	switch service.Auth.Mode {
 	case domain.AuthEnvToken:
-		names = append(names, "MCPGEN_UPSTREAM_TOKEN")
+		names = append(names, domain.TokenVariable)
 	case domain.AuthOAuth2:
 		names = append(names, "MCPGEN_OAUTH_CLIENT_ID", "MCPGEN_OAUTH_CLIENT_SECRET")
 		if service.Auth.TokenURL == "" {
@@ -38,6 +39,15 @@ func required(service *domain.Service) []string {
 	for _, extra := range service.Auth.Extra {
 		if service.Auth.Mode != domain.AuthNone && variableName.MatchString(extra.Variable) {
 			names = append(names, extra.Variable)
+		}
+	}
+	for _, tool := range service.Tools {
+		for _, route := range tool.Routes {
+			for _, param := range cmp.Or(route.API, &domain.API{}).Params {
+				if variableName.MatchString(param.Variable) && !slices.Contains(names, param.Variable) && param.Variable != domain.TokenVariable {
+					names = append(names, param.Variable)
+				}
+			}
 		}
 	}
 	if service.Site != nil && service.Site.LoginURL != "" {

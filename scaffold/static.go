@@ -49,7 +49,7 @@ type page struct {
 	Service *domain.Service
 	Source  *plan.Source
 	Planned bool
-	Browser bool
+	domain.Needs
 	// Shown are the tools that the README lists, and Hidden counts the others.
 	Shown    []domain.Tool
 	Hidden   int
@@ -61,7 +61,7 @@ func newPage(module string, service *domain.Service, source *plan.Source) page {
 	const mostShown = 100
 	p := page{
 		Mark: generatedMark, Module: module, Program: DirName(service.Name),
-		Service: service, Source: source, Planned: source != nil, Browser: service.Needs().Browser,
+		Service: service, Source: source, Planned: source != nil, Needs: service.Needs(),
 		Shown:    service.Tools[:min(mostShown, len(service.Tools))],
 		Hidden:   max(0, len(service.Tools)-mostShown),
 		Settings: settingsOf(service),

@@ -56,16 +56,17 @@ type Reply struct {
 }
 
 // Start serves a service's tools on loopback, and connects to it. No call goes
-// further than the Recorder.
-func Start(t testing.TB, service *domain.Service, answer Answer) *Client {
+// further than the Recorder, which the adapters have for a network.
+func Start(t testing.TB, service *domain.Service, answer Answer, adapters ...domain.Adapter) *Client {
 	t.Helper()
 	offline := *service
 	offline.BaseURL, offline.Auth, offline.Approval = "https://upstream.invalid", domain.Auth{}, domain.ApprovalElicit
 	settings := domain.DefaultSettings()
-	settings.RateLimit = 0
+	settings.RateLimit, settings.UpstreamToken = 0, "made-up"
+	settings.Variable = func(string) string { return "made-up" }
 	recorder := &Recorder{}
 	offline.Tools = recorder.replaceFuncs(service.Tools)
-	server, err := app.New(&offline, settings, recorder.Attach)
+	server, err := app.New(&offline, settings, append([]domain.Adapter{recorder.Attach}, adapters...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
