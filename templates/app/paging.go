@@ -159,10 +159,11 @@ func (a *App) fillList(ctx context.Context, c *call, s sheet, envelope *domain.E
 		addNote(envelope, noteWrapper)
 	}
 	b.room -= wholeSteps(len(wrapper) + len(s.Items) + len(`,"":[]`))
-	joins := c.filter == nil && c.limit > 0 && len(wrapper) <= plainWrapper
+	joins := c.filter == nil && len(wrapper) <= plainWrapper
 	for pages := 1; b.take(s) && s.Next != ""; pages++ {
 		b.turn(s)
-		if b.full() || !joins || pages == maxPages {
+		// A caller who named no limit is content with one page, and is spared the wait for more.
+		if b.full() || !joins || !c.limitGiven && len(b.items) > 0 || pages == maxPages {
 			break
 		}
 		following, err := a.load(ctx, c, b.at, b.limit-len(b.items))

@@ -43,8 +43,17 @@ func TestNoItemIsSkippedOrRepeated(t *testing.T) {
 
 func TestAListStopsAtItsLimitWhateverThePageSize(t *testing.T) {
 	for _, size := range []int{3, 10, 128} {
-		got := call(t, start(t, shop(), domain.Settings{}, paged(numbered(128), size, false).attach), "list_orders", "")
+		got := call(t, start(t, shop(), domain.Settings{}, paged(numbered(128), size, false).attach), "list_orders", `{"limit":10}`)
 		if string(got.Data) != "["+strings.Join(numbered(10), ",")+"]" || got.Omitted != 118 || len(got.NextCursor) > 40 {
+			t.Errorf("pages of %d gave %+v", size, got)
+		}
+	}
+}
+
+func TestWithNoLimitACallReadsOnePage(t *testing.T) {
+	for size, want := range map[int]int{3: 3, 50: 10} {
+		got := call(t, start(t, shop(), domain.Settings{}, paged(numbered(128), size, false).attach), "list_orders", "")
+		if strings.Count(string(got.Data), "id") != want || got.Omitted != 128-want || got.NextCursor == "" {
 			t.Errorf("pages of %d gave %+v", size, got)
 		}
 	}
@@ -53,7 +62,7 @@ func TestAListStopsAtItsLimitWhateverThePageSize(t *testing.T) {
 func TestCursorsAreBoundAndOutliveTheServer(t *testing.T) {
 	for name, settings := range map[string]domain.Settings{"kept key": {StateDir: t.TempDir()}, "given key": {SealKey: "k"}, "no home": {}} {
 		restart := func(s domain.Settings, caller domain.Caller, tool, arguments string) domain.Envelope {
-			return callAs(t.Context(), start(t, shop(), s, paged(numbered(30), 7, false).attach), caller, tool, arguments)
+			return callAs(t.Context(), start(t, shop(), s, paged(numbered(30), 12, false).attach), caller, tool, arguments)
 		}
 		cursor := fmt.Sprintf(`"cursor":%q}`, restart(settings, domain.Caller{}, "list_orders", `{"q":"a","n":1}`).NextCursor)
 		if got := restart(settings, domain.Caller{}, "list_orders", `{"limit":1,"n":1,"q":"a",`+cursor); got.Data != `[{"id":10}]` {
