@@ -19,7 +19,7 @@ var (
 	pageSuffix  = regexp.MustCompile(`(?i)(/(index|readme))?(\.(html?|mdx?|markdown))*/?$`)
 	notAPage    = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|ico|webp|css|m?js|map|json|ya?ml|xml|rss|atom|pdf|epub|zip|gz|tgz|bz2|xz|tar|jar|exe|dmg|deb|rpm|mp[34]|webm|woff2?|ttf|csv|sh|py|go|java)$`)
 	// aside is a page that repeats the reference, or tells of what it once was.
-	aside     = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|news|genindex|py-modindex|print|change-?log|changes|release[-_]?notes|releases|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
+	aside     = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|genindex|py-modindex|change-?log|release[-_]?notes|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
 	pageQuery = regexp.MustCompile(`^(page|p|id|doc|topic|title|section|article)$`)
 	digits    = regexp.MustCompile(`\d+`)
 )

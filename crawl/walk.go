@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -184,6 +185,14 @@ var errNotAPage = errors.New("it is not a page of text")
 
 func (w *Walk) fetch(ctx context.Context, u *url.URL) (*document.Document, error) {
 	page, err := w.Fetcher.Get(ctx, u, MaxPageBytes)
+	// Markdown that is served as it was written links to pages as they would be published.
+	if suffix := path.Ext(w.scope.entry.Path); errors.Is(err, StatusError(http.StatusNotFound)) && strings.HasPrefix(suffix, ".md") && !strings.HasSuffix(u.Path, suffix) {
+		written := *u
+		written.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), ".html") + suffix
+		if !w.obey || w.Fetcher.polite.Allowed(ctx, &written) {
+			page, err = w.Fetcher.Get(ctx, &written, MaxPageBytes)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

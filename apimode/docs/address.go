@@ -12,7 +12,7 @@ var (
 	addressLabel = regexp.MustCompile(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
 	methodLabel  = regexp.MustCompile(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
 	bracketed    = regexp.MustCompile(`[\[(](/[^\s]*)[\])]$`)
-	methodTitle  = regexp.MustCompile(`^(` + verbs + `)(?:$|[ :])|[\[(](` + verbs + `)[\])]$`)
+	methodTitle  = regexp.MustCompile(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
 	baseLabel    = regexp.MustCompile(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|^host:|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 

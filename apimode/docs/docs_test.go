@@ -138,30 +138,21 @@ func FuzzReference(f *testing.F) {
 	for _, archive := range fixtures(f) {
 		f.Add(archive.Files[0].Data)
 	}
-	f.Fuzz(func(t *testing.T, page []byte) {
-		for _, op := range read(t, "", txtar.File{Name: "api.md", Data: page}).Operations {
-			if !strings.HasPrefix(op.Path, "/") || !pathText.MatchString(op.Path) {
-				t.Errorf("the path is %q", op.Path)
-			}
-			for _, p := range op.Params {
-				if _, err := domain.Encode(p.Schema); err != nil {
-					t.Errorf("%s: %v", p.Name, err)
-				}
-			}
-		}
-	})
+	f.Fuzz(checkSound)
 }
 
-func BenchmarkReference(b *testing.B) {
-	for _, endpoints := range []int{500, 5000} {
-		var page strings.Builder
-		for i := range endpoints {
-			fmt.Fprintf(&page, "## Thing %[1]d\nGets it.\n\n`GET /api/things%[1]dx/:id`\n### Parameters\n- `q` (string): Text.\n\n```\ncurl https://example.com/api/things%[1]dx/7?q=a\n```\n", i)
+func checkSound(t *testing.T, page []byte) {
+	seen := map[string]bool{}
+	for _, op := range read(t, "", txtar.File{Name: "api.md", Data: page}).Operations {
+		key := op.Method + " " + op.Path
+		if !strings.HasPrefix(op.Path, "/") || !pathText.MatchString(op.Path) || seen[key] {
+			t.Fatalf("%s is malformed or repeated, in\n%s", key, page)
 		}
-		b.Run(fmt.Sprint(endpoints), func(b *testing.B) {
-			for b.Loop() {
-				read(b, "", txtar.File{Name: "api.md", Data: []byte(page.String())})
+		seen[key] = true
+		for _, p := range op.Params {
+			if _, err := domain.Encode(p.Schema); err != nil {
+				t.Fatalf("%s: %v, in\n%s", p.Name, err, page)
 			}
-		})
+		}
 	}
 }

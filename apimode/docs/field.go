@@ -31,6 +31,7 @@ type field struct {
 func merge(fields, more []field) []field {
 	fields = slices.Clone(fields)
 	index := make(map[string]int, len(fields))
+	inner := map[int][]field{}
 	for i, f := range fields {
 		index[strings.TrimSuffix(f.name, "[]")] = i
 	}
@@ -50,7 +51,12 @@ func merge(fields, more []field) []field {
 			old.kind, old.item = f.kind, f.item
 		}
 		old.in, old.description, old.example = cmp.Or(old.in, f.in), cmp.Or(old.description, f.description), cmp.Or(old.example, f.example)
-		old.children = merge(old.children, f.children)
+		if len(f.children) > 0 {
+			inner[i] = append(inner[i], f.children...)
+		}
+	}
+	for i, children := range inner {
+		fields[i].children = merge(fields[i].children, children)
 	}
 	return fields
 }

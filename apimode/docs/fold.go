@@ -17,8 +17,10 @@ type endpoint struct {
 	method   string
 	mentions []*mention
 	// spans are the stretches of text that describe it.
-	spans  []span
-	fields []field
+	spans []span
+	// besideWrite is set where the text is also about a method that has a body.
+	besideWrite bool
+	fields      []field
 }
 
 // folder gathers mentions into endpoints, the firmest first, so that each
@@ -134,7 +136,8 @@ func (f *folder) place(m *mention) {
 		m.method = e.method
 	}
 	m.endpoint, e.mentions = e, append(e.mentions, m)
-	if s := m.page.under[m.at]; f.subject[s] == nil && m.form != example {
+	crossReference := m.form == prose && len(e.mentions) > 1
+	if s := m.page.under[m.at]; f.subject[s] == nil && m.form != example && !crossReference {
 		f.subject[s] = m
 	}
 	if m.form == declared {
@@ -181,10 +184,13 @@ var (
 
 // credible reports whether a mention that fits no endpoint is one itself.
 func (f *folder) credible(m *mention) bool {
-	if m.form <= listed && !m.guessed {
-		return !m.page.foreign
+	if m.page.foreign && (m.guessed || m.form == prose || len(rootOf(m.segments)) == 0 || f.roots[m.segments[0]] == 0) {
+		return false
 	}
-	if m.page.foreign || len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(withoutRecords(m.segments)[len(m.segments)-1]) {
+	if m.form <= listed && !m.guessed {
+		return true
+	}
+	if len(m.segments) == 0 || notAnAPI.MatchString(m.path()) || m.guessed && rootWord.MatchString(withoutRecords(m.segments)[len(m.segments)-1]) {
 		return false
 	}
 	if node := f.known.node(m.segments); m.guessed && len(node.next) > 0 && (m.form == prose || m.form != bare && m.page.under[m.at].start == m.at && f.declaresBelow(m)) {
@@ -206,7 +212,7 @@ func (f *folder) credible(m *mention) bool {
 	default:
 		// A titled section that has only an example, among others that declare theirs.
 		s := m.page.under[m.at]
-		titled := f.roots[m.segments[0]] > 0 && f.levels[place{m.page, s.level}] && s.end-s.start < 20
+		titled := f.roots[m.segments[0]] > 0 && f.levels[place{m.page, s.level}] && (s.end-s.start < 20 || m.at-s.start < 6)
 		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && (titled || f.declares[m.page] <= max(2, len(m.page.mentions)/4))
 	}
 }

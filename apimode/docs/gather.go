@@ -22,9 +22,21 @@ func (e *endpoint) gather() {
 	}
 	for _, m := range e.mentions {
 		stated = append(stated, m.fields...)
-		shown = slices.Concat(shown, pairFields(m.query, domain.InQuery), pairFields(m.parts, domain.InField), bodyFields(m.body))
+		shown = append(shown, m.sent()...)
 	}
-	e.fields = merge(nil, append(stated, shown...))
+	// Many templates head every table "Query parameters". The examples know better.
+	seen := map[string]domain.Place{}
+	for _, f := range shown {
+		if f.shown && seen[f.name] != domain.InQuery {
+			seen[f.name] = f.in
+		}
+	}
+	for i, f := range stated {
+		if f.in == domain.InQuery && seen[f.name] == domain.InField && hasBody(e.method) {
+			stated[i].in = domain.InField
+		}
+	}
+	e.fields = slices.DeleteFunc(merge(nil, append(stated, shown...)), func(f field) bool { return e.besideWrite && f.in == domain.InField })
 }
 
 // fields reads the parameters that a span describes, and those that it only
@@ -41,7 +53,8 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		case r == ofResponse || r == ofOther || block.Kind == document.Table && len(span{p, at, next}.mentions()) > 0:
 		case block.Kind == document.Table:
 			fields, named := tableFields(block)
-			if r.input() || named && (!answered || r != ofFields) || loose && (hasBody(method) || r == ofRequest || saysNeed(fields)) {
+			follows := at > 0 && len(span{p, at - 1, at}.mentions()) > 0 && p.Blocks[at-1].Kind != document.Heading
+			if r.input() || named && (!answered || r != ofFields) || loose && (hasBody(method) || r == ofRequest || follows || saysNeed(fields)) {
 				found = fields
 			}
 		case block.Kind == document.Code:

@@ -200,7 +200,8 @@ func inRequestLine(p *page, at int) []*mention {
 			switch words := strings.Fields(rest); {
 			case strings.Contains(rest, " HTTP/1") || protocol.MatchString(rest):
 				m.note = ""
-				if !m.templated() || p.illustrates(at) {
+				opens := len(p.mentions) == 0 || p.mentions[len(p.mentions)-1].at < p.under[at].start
+				if !m.templated() && (len(lines) > 1 || !opens) || p.illustrates(at) {
 					m.form = example
 				}
 			case block.Kind == document.Heading || block.Kind == document.Term:

@@ -128,7 +128,7 @@ func markRequired(fields []field, mentions []*mention) {
 	marksOptional := slices.ContainsFunc(fields, func(f field) bool { return f.optional }) && !slices.ContainsFunc(fields, func(f field) bool { return f.required })
 	sent, examples := map[string]int{}, 0
 	for _, m := range mentions {
-		shown := merge(nil, slices.Concat(pairFields(m.query, ""), pairFields(m.parts, ""), bodyFields(m.body)))
+		shown := merge(nil, m.sent())
 		if m.form == example && len(shown) > 0 && !strings.Contains(m.body, "...") && (m.body == "" || strings.HasPrefix(m.body, "{")) {
 			examples++
 			for _, f := range shown {

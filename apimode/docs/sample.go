@@ -3,6 +3,7 @@ package docs
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mcpgen/templates/domain"
@@ -101,4 +102,9 @@ func bodyFields(body string) []field {
 		fields[i].in = domain.InField
 	}
 	return fields
+}
+
+// sent lists the parameters that a mention shows in its query and its body.
+func (m *mention) sent() []field {
+	return slices.Concat(pairFields(m.query, domain.InQuery), pairFields(m.parts, domain.InField), bodyFields(m.body))
 }

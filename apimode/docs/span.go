@@ -80,7 +80,10 @@ func (p *page) assignSpans() {
 		if own.end < s.end && p.under[own.end].start > r.last {
 			own.end = p.under[own.end].start
 		}
+		writes := slices.ContainsFunc(r.endpoints, func(e *endpoint) bool { return hasBody(e.method) })
+		own.end = max(own.start, own.end)
 		for _, e := range r.endpoints {
+			e.besideWrite = e.besideWrite || writes && !hasBody(e.method)
 			if n := len(e.spans); n == 0 || e.spans[n-1].page != p || e.spans[n-1].end < own.end {
 				e.spans = append(e.spans, own)
 			}
