@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gobuffalo/flect"
@@ -12,16 +11,10 @@ import (
 	"mcpgen/templates/domain"
 )
 
-// reservedNames belong to the tools that the runtime adds.
-var reservedNames = setOf("search_tools describe_tool call_read_tool call_write_tool approvals_list approvals_decide")
-
-// Reserved reports whether a name belongs to a tool that the runtime adds.
-func Reserved(name string) bool { return reservedNames[name] }
-
 // A nameRule tidies the words of an operation's own name.
 type nameRule func(words []string, route domain.Route) []string
 
-var nameRules = []nameRule{withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
+var nameRules = []nameRule{withoutMethodPrefix, withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
 
 // nameOf gives the name that a drafted tool would have if it were alone.
 func nameOf(t *Tool, kind Kind) string {
@@ -35,6 +28,27 @@ func nameOf(t *Tool, kind Kind) string {
 		}
 	}
 	return shorten(strings.Join(words, "_"))
+}
+
+// withoutMethodPrefix removes a method that stands before the real verb:
+// GET_CreateUser is create_user.
+func withoutMethodPrefix(words []string, route domain.Route) []string {
+	if len(words) > 2 && strings.EqualFold(words[0], route.Method) &&
+		(slices.Equal(words[1:], rpcAction(route.Path)) || route.Method == "POST" && plainVerbs[words[1]]) {
+		return words[1:]
+	}
+	return words
+}
+
+var actionParam = regexp.MustCompile(`(?i)[?#&](?:action|cmd|command|method|op|operation|do)=([^&#{}]+)(?:&|$)`)
+
+// rpcAction gives the words of the command that a path names in its fixed
+// query, as in /api?action=CreateUser.
+func rpcAction(path string) []string {
+	if match := actionParam.FindStringSubmatch(path[len(withoutQuery(path)):]); match != nil {
+		return latinWords(match[1])
+	}
+	return nil
 }
 
 // withoutRouteSuffix removes a path and method that a framework appended:
@@ -87,7 +101,13 @@ func verbIndex(words []string) int {
 	if queryVerbs[words[0]] || firmVerbs[words[0]] || plainVerbs[words[0]] {
 		return 0
 	}
-	if i := slices.IndexFunc(words, func(w string) bool { return plainVerbs[w] || firmVerbs[w] }); i >= 0 && (!isVerb(words[0]) || !looking(words[i]) || i < len(words)-1 || strings.HasSuffix(words[i-1], "s")) {
+	last := len(words) - 1
+	if words[last] == "get" {
+		return last
+	}
+	// "list" and "set" are nouns too, as in export_list and data_set_get_rows.
+	if i := slices.IndexFunc(words, func(w string) bool { return w != "set" && plainVerbs[w] || firmVerbs[w] }); i >= 0 &&
+		(!isVerb(words[0]) || !looking(words[i]) || i < last || strings.HasSuffix(words[i-1], "s")) {
 		return i
 	}
 	return slices.IndexFunc(words, func(w string) bool { return isVerb(w) && !strings.HasSuffix(w, "s") })
@@ -111,14 +131,23 @@ func withVerbFirst(words []string, route domain.Route) []string {
 	if i <= 0 || !knownObject(words[:i], route) && !plainVerbs[words[i]] && !firmVerbs[words[i]] {
 		return words
 	}
-	verb, group, rest := words[i], slices.Clone(words[:i]), words[i+1:]
+	verbs, group, rest := words[i:i+1], slices.Clone(words[:i]), words[i+1:]
+	if len(rest) > 1 && conjunctions[rest[0]] {
+		verbs, rest = words[i:i+3], rest[2:]
+	}
 	group = slices.DeleteFunc(slices.CompactFunc(group, sameNoun), func(word string) bool {
 		return slices.ContainsFunc(rest, func(other string) bool { return sameNoun(word, other) })
 	})
 	if last := len(group) - 1; last >= 0 && (len(rest) == 0 || prepositions[rest[0]]) {
-		group[last] = inflect(group[last], verb, route)
+		group[last] = inflect(group[last], verbs[0], route)
+	} else if last >= 0 && strings.Contains(route.Path, "/"+group[last]+"/{") {
+		group[last] = singular(group[last])
 	}
-	return slices.Concat([]string{verb}, group, rest)
+	// The outermost groups say least, so they give way in a long name.
+	for len(group) > 1 && len(strings.Join(slices.Concat(verbs, group, rest), "_")) > maxName {
+		group = group[1:]
+	}
+	return slices.Concat(verbs, group, rest)
 }
 
 var prepositions = setOf("for by in of from to with")
@@ -165,6 +194,7 @@ func withVerb(words []string, route domain.Route) []string {
 			return []string{words[0], inflect(object[len(object)-1], words[0], route)}
 		}
 	case verbIndex(words) >= 0:
+	case rpcAction(route.Path) != nil:
 	case route.Method == "GET", knownObject(words, route) && !slices.Equal(tailWords(route.Path), words[:1]):
 		return slices.Concat([]string{methodVerb(route, words[len(words)-1])}, words)
 	}
@@ -237,63 +267,4 @@ func wordsFromRoute(route domain.Route) []string {
 		last[len(last)-1] = singular(last[len(last)-1])
 	}
 	return slices.Concat([]string{verb}, words, last)
-}
-
-// makeUnique renames the tools that share a name. The plainest route keeps it,
-// and the others add what sets them apart, so that the order of a spec's paths
-// does not matter. A website's tools are ranked, so there the first keeps it.
-func makeUnique(tools []Tool, kind Kind) {
-	order := make([]*Tool, len(tools))
-	uses := make(map[string]int, len(tools))
-	for i := range tools {
-		order[i] = &tools[i]
-		uses[tools[i].Name]++
-	}
-	order = slices.DeleteFunc(order, func(t *Tool) bool { return uses[t.Name] == 1 && !reservedNames[t.Name] })
-	if kind != UI {
-		slices.SortStableFunc(order, func(a, b *Tool) int {
-			x, y := a.Routes[0], b.Routes[0]
-			return cmp.Or(len(x.Path)-len(y.Path), strings.Compare(x.Path, y.Path), strings.Compare(x.Method, y.Method))
-		})
-	}
-	keepers := map[string]*Tool{}
-	for _, t := range order {
-		keeper, taken := keepers[t.Name]
-		if !taken && !reservedNames[t.Name] {
-			keepers[t.Name] = t
-			continue
-		}
-		base := t.Name
-		for _, suffix := range distinctions(t, keeper) {
-			if t.Name = shorten(base + "_" + suffix); suffix != "" && uses[t.Name] == 0 {
-				break
-			}
-		}
-		for stem := t.Name; uses[t.Name] > 0; {
-			uses[stem]++
-			t.Name = shorten(stem + "_" + strconv.Itoa(uses[stem]))
-		}
-		uses[t.Name] = 1
-	}
-}
-
-// distinctions are suffixes that could tell a tool from the keeper of its name,
-// best first.
-func distinctions(t, keeper *Tool) []string {
-	route := t.Routes[0]
-	if keeper == nil {
-		return []string{"upstream"}
-	}
-	other := keeper.Routes[0]
-	known := slices.Concat(Words(t.Name), slices.Concat(pathWords(other.Path)...))
-	words := slices.DeleteFunc(slices.Concat(pathWords(route.Path)...), func(word string) bool { return slices.Contains(known, word) })
-	params := slices.DeleteFunc(pathParams(route.Path), func(name string) bool { return strings.Contains(other.Path, "{"+name+"}") })
-	suffixes := []string{strings.Join(words, "_")}
-	if len(params) > 0 {
-		suffixes = append(suffixes, ToolName("by "+strings.Join(params, " ")))
-	}
-	if route.Method != other.Method {
-		suffixes = append(suffixes, ToolName(route.Method), ToolName(strings.Join(slices.Concat(words, params), " ")+" "+route.Method))
-	}
-	return append(suffixes, digest(route.Key()))
 }

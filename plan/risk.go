@@ -55,7 +55,8 @@ var (
 func classify(t *Tool, kind Kind) verdict {
 	var highest verdict
 	for _, route := range t.Routes {
-		e := evidence{method: route.Method, path: route.Path, name: verbFirst(riskWords(t.Name)), summary: t.Description, scopes: t.Scopes}
+		name := verbFirst(withoutMethodPrefix(riskWords(t.Name), route))
+		e := evidence{method: route.Method, path: route.Path, name: name, summary: t.Description, scopes: t.Scopes}
 		floor := verdict{t.Risk, t.RiskReason}
 		v, rules := floor, pageRules
 		if kind != UI && route.Web == nil {
@@ -83,6 +84,9 @@ func classify(t *Tool, kind Kind) verdict {
 // /delete/{id}, /chat.delete, /api.php?action=delete.
 func tailWords(path string) []string {
 	bare := withoutQuery(path)
+	if action := rpcAction(path); action != nil {
+		return action
+	}
 	if query := riskWords(withoutParams(path[len(bare):])); len(query) > 0 {
 		return query
 	}
@@ -132,16 +136,21 @@ func postThatQueries(e *evidence, soFar verdict) verdict {
 }
 
 func getThatActs(e *evidence, soFar verdict) verdict {
-	if soFar.risk != domain.Read || !safeMethods[e.method] {
+	if soFar.risk != domain.Read || e.method != "GET" && e.method != "HEAD" {
 		return soFar
 	}
 	lead := leadVerb(e.summary)
+	if (lead == "execute" || lead == "run") && (slices.Contains(e.tail, "query") || slices.Contains(e.tail, "search")) {
+		lead = "query"
+	}
 	// A name that starts with "get" may have been made from the method.
 	named := len(e.name) > 0 && looking(e.name[0])
 	says := looking(lead) || named && e.name[0] != "get"
 	tail := verbFirst(e.tail)
 	verb := ""
-	switch {
+	switch action := verbFirst(rpcAction(e.path)); {
+	case len(action) > 0 && mutating(action[0]) && !aboutThing(action):
+		verb = action[0]
 	case len(e.name) > 0 && firmVerbs[e.name[0]], len(e.name) > 0 && looseVerbs[e.name[0]] && !looking(lead) && !aboutThing(e.name):
 		verb = e.name[0]
 	case named && slices.ContainsFunc(e.name, conjunctions.has) && !looking(lead):

@@ -17,7 +17,7 @@ var (
 
 	destructiveVerbs = setOf(`delete del remove rm destroy erase purge wipe reset revoke terminate truncate drop
 		flush clear prune uninstall deregister unregister deactivate kill shutdown discard expunge evict
-		cancel ban empty trash rollback revert invalidate deprovision`)
+		cancel ban empty trash rollback revert invalidate deprovision void`)
 	moneyWords = setOf(`pay payment payments payout payouts refund refunds charge charges transfer transfers
 		purchase purchases buy sell checkout withdraw withdrawal withdrawals deposit deposits donate topup`)
 
@@ -27,6 +27,7 @@ var (
 		publish unpublish subscribe unsubscribe unfollow unstar unwatch unlock unblock unpin unlink unarchive unban
 		unmute unset restart reboot reload reopen restore resend regenerate rotate execute shuffle suspend
 		logout logoff signout signup pay buy sell withdraw donate increment decrement reindex
+		initiate associate disassociate redeliver rerun unsuspend untag unshare uninvite authorize deauthorize
 		delete del remove rm destroy erase purge wipe reset revoke terminate truncate flush prune uninstall
 		deregister unregister deactivate kill shutdown discard expunge evict cancel invalidate deprovision revert`)
 	// looseVerbs change something where they lead, but are often nouns:
@@ -34,6 +35,7 @@ var (
 	looseVerbs = setOf(`update set post patch write change move copy merge import sync start stop pause resume run
 		trigger apply install deploy register invite follow star watch lock block pin mute archive close open mark
 		generate refresh renew retry grant join leave vote like draw fork clone push confirm migrate upgrade
+		complete finish launch void
 		drop clear empty trash ban rollback refund charge transfer purchase checkout deposit`)
 
 	conjunctions = setOf("and or then")
