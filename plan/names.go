@@ -14,7 +14,7 @@ import (
 // A nameRule tidies the words of an operation's own name.
 type nameRule func(words []string, route domain.Route) []string
 
-var nameRules = []nameRule{withoutMethodPrefix, withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
+var nameRules = []nameRule{fromRouteIfSpelled, withoutMethodPrefix, withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
 
 // nameOf gives the name that a drafted tool would have if it were alone.
 func nameOf(t *Tool, kind Kind) string {
@@ -28,6 +28,27 @@ func nameOf(t *Tool, kind Kind) string {
 		}
 	}
 	return shorten(strings.Join(words, "_"))
+}
+
+// fromRouteIfSpelled replaces a name that only spells out its method and path:
+// PostCustomersCustomer is update_customer. A short one such as postMessage
+// may be meant, and stays.
+func fromRouteIfSpelled(words []string, route domain.Route) []string {
+	if len(words) < 2 || !strings.EqualFold(words[0], route.Method) {
+		return words
+	}
+	last := words[len(words)-1]
+	if !strings.Contains(route.Path, "{") && (route.Method != "POST" || singular(last) == last) {
+		return words
+	}
+	path := latinWords(route.Path)
+	for len(path) >= len(words) && isPrefixWord(path[0]) {
+		path = path[1:]
+	}
+	if slices.Equal(words[1:], path) {
+		return wordsFromRoute(route)
+	}
+	return words
 }
 
 // withoutMethodPrefix removes a method that stands before the real verb:

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,9 @@ import (
 // generation is one run of `mcpgen SOURCE`.
 type generation struct {
 	planning
+	reviewing
+	evaluation            evaluating
+	evaluate              bool
 	out                   string
 	dryRun, asJSON, force bool
 }
@@ -34,16 +38,26 @@ folder of a generated project, which is then regenerated from its plan.`,
 		Args: oneSource,
 		RunE: func(cmd *cobra.Command, args []string) error { return g.run(cmd, args[0]) },
 	}
-	g.register(cmd)
+	g.planning.register(cmd)
+	g.reviewing.register(cmd)
+	g.evaluation.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&g.out, "out", "o", "", "write the project to this `folder` (default <name>-mcp)")
 	flags.BoolVar(&g.dryRun, "dry-run", false, "show the tools and write nothing")
 	flags.BoolVar(&g.asJSON, "json", false, "print the plan as JSON")
 	flags.BoolVar(&g.force, "force", false, "write into a folder that exists")
+	flags.BoolVar(&g.evaluate, "eval", false, "then report how ready the server is, as mcpgen eval does")
 	return cmd
 }
 
 func (g *generation) run(cmd *cobra.Command, src string) error {
+	g.evaluate = g.evaluate || g.evaluation != evaluating{}
+	if g.evaluate && g.dryRun {
+		return plan.ExitUsage.Errorf("--eval writes a report into the project, and --dry-run writes nothing; drop one of them")
+	}
+	if err := g.evaluation.check(g.options.Model != "" || g.curate); err != nil {
+		return err
+	}
 	settings, err := settingsFor(src)
 	if err != nil {
 		return err
@@ -55,16 +69,48 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if g.dryRun {
 		return g.show(cmd, p)
 	}
-	report, err := scaffold.Project(p, g.target(src, p))
+	// With --json, standard output holds nothing else.
+	text := cmd.OutOrStdout()
+	if g.asJSON {
+		text = cmd.ErrOrStderr()
+	}
+	dir, err := g.write(cmd, p, g.target(src, p), text)
 	if err != nil {
 		return err
 	}
-	printNotes(cmd, report.Notes)
 	if g.asJSON {
-		return g.show(cmd, p)
+		err = g.show(cmd, p)
+	} else {
+		fmt.Fprintf(text, "Wrote %s: %s\n", dir, p.Summary())
+		err = printConnection(cmd, p, dir)
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s\n", report.Dir, p.Summary())
-	return printConnection(cmd, p, report.Dir)
+	if err != nil || !g.evaluate {
+		return err
+	}
+	return g.evaluation.run(cmd, dir, g.options.Model, text)
+}
+
+// write writes the project once any review is done, and gives its folder.
+func (g *generation) write(cmd *cobra.Command, p *plan.Plan, target scaffold.Options, text io.Writer) (string, error) {
+	if g.review {
+		// A person should not choose tools only to learn that the folder is taken.
+		trial := target
+		trial.DryRun = true
+		if _, err := scaffold.Project(p, trial); err != nil {
+			return "", err
+		}
+	}
+	tools := len(p.Tools)
+	err := g.ask(cmd, p, text)
+	if err == nil && (len(p.Tools) != tools || g.options.Model != "") {
+		target.PlanFile, err = p.YAML()
+	}
+	if err != nil {
+		return "", err
+	}
+	report, err := scaffold.Project(p, target)
+	printNotes(cmd, report.Notes)
+	return report.Dir, err
 }
 
 // target regenerates a project in place unless --out names another folder.

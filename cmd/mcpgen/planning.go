@@ -21,6 +21,9 @@ import (
 type planning struct {
 	options            plan.Options
 	noCache, cacheOnly bool
+	curate             bool
+	// pages is the text of the documentation that was read, for a model.
+	pages []string
 }
 
 func (f *planning) register(cmd *cobra.Command) {
@@ -44,15 +47,20 @@ func (f *planning) register(cmd *cobra.Command) {
 	flags.BoolVar(&o.Verify, "verify", false, "run the read tools of a spec or docs against the API")
 	flags.BoolVar(&f.noCache, "no-cache", false, "fetch every page afresh")
 	flags.BoolVar(&f.cacheOnly, "cache-only", false, "use cached pages and no network")
+	f.registerModel(cmd)
 	cmd.MarkFlagsMutuallyExclusive("no-cache", "cache-only")
 }
 
 // request asks for the plan of a source, with progress on standard error.
 func (f *planning) request(cmd *cobra.Command, src string, settings domain.Settings) source.Request {
-	return source.Request{
+	request := source.Request{
 		Source: src, Options: f.options, Settings: settings, NoCache: f.noCache, CacheOnly: f.cacheOnly,
 		Progress: func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) },
 	}
+	if f.options.Model != "" {
+		request.OnPage = func(_, text string) { f.pages = append(f.pages, text) }
+	}
+	return request
 }
 
 // plan reads the source, and passes its notes on to the user.
@@ -60,12 +68,16 @@ func (f *planning) plan(cmd *cobra.Command, src string, settings domain.Settings
 	if err := f.options.Check(); err != nil {
 		return nil, err
 	}
+	model, err := f.model(cmd, src, settings)
+	if err != nil {
+		return nil, err
+	}
 	p, err := source.Plan(cmd.Context(), f.request(cmd, src, settings))
 	if err != nil {
 		return nil, err
 	}
 	printNotes(cmd, p.Notes)
-	return p, nil
+	return p, f.design(cmd, model, p)
 }
 
 func printNotes(cmd *cobra.Command, notes []string) {
