@@ -49,7 +49,10 @@ func (r *run) source(ctx context.Context) (*page.Page, error) {
 }
 
 func (r *run) fill(ctx context.Context) (filled, error) {
-	p, err := r.source(ctx)
+	p, err := r.search(ctx, func(p *page.Page) bool {
+		_, _, err := r.findForm(p)
+		return err == nil
+	})
 	if err != nil {
 		return filled{}, err
 	}
@@ -94,6 +97,25 @@ func (r *run) isTarget(target *url.URL) bool {
 	})
 }
 
+// aimsAtItem reports whether the route picks one of a page's items, by an argument
+// that the page's own address lacks.
+func (r *run) aimsAtItem() bool {
+	own := page.Address(cmp.Or(r.web.Page, r.Route.Path)).Args()
+	return slices.ContainsFunc(page.Address(r.Route.Path).Args(), func(name string) bool { return !slices.Contains(own, name) })
+}
+
+// search gives the first page of a list for which holds is true, or else its last.
+func (r *run) search(ctx context.Context, holds func(*page.Page) bool) (*page.Page, error) {
+	p, err := r.source(ctx)
+	for turns := 0; err == nil && turns < mostTurns && r.aimsAtItem() && !holds(p) && p.Next() != nil; turns++ {
+		p, err = r.openPage(ctx, p.Next())
+	}
+	return p, err
+}
+
+// mostTurns bounds the pages of a list that are searched for an item's own form or link.
+const mostTurns = 50
+
 // findForm gives a copy of the one form that the route means. It never guesses
 // between two that fit equally.
 func (r *run) findForm(p *page.Page) (*page.Form, page.Button, error) {
@@ -115,7 +137,7 @@ func (r *run) findForm(p *page.Page) (*page.Form, page.Button, error) {
 		switch {
 		case !named && (len(form.Buttons) != 1 || len(r.web.Inputs) == 0 || !aimed || page.Destroys(button.Text)):
 			continue // only the sole button of a known form may change its text
-		case fields*2 < len(r.web.Inputs), len(r.web.Inputs) == 0 && !aimed:
+		case fields*2 < len(r.web.Inputs), !aimed && (len(r.web.Inputs) == 0 || r.aimsAtItem()):
 			continue
 		}
 		score := 1 + fields*4
@@ -168,13 +190,14 @@ func (r *run) send(request *http.Request) (*login.Reply, error) {
 
 // act follows a link that changes something, and confirms if the site then asks.
 func (r *run) act(ctx context.Context) (domain.Reply, error) {
-	p, err := r.source(ctx)
+	meant := func(link *page.Link) bool {
+		return r.session.Home(link.URL) && r.isTarget(link.URL) && strings.EqualFold(link.Text, r.web.Action.Text)
+	}
+	p, err := r.search(ctx, func(p *page.Page) bool { return slices.ContainsFunc(p.Links(), meant) })
 	if err != nil {
 		return domain.Reply{}, err
 	}
-	at := slices.IndexFunc(p.Links(), func(link *page.Link) bool {
-		return r.session.Home(link.URL) && r.isTarget(link.URL) && strings.EqualFold(link.Text, r.web.Action.Text)
-	})
+	at := slices.IndexFunc(p.Links(), meant)
 	if at < 0 {
 		return domain.Reply{}, domain.Errorf(domain.SiteChanged, "%s has no link %q; the record may not allow it now, or else the site has changed, so run: mcpgen refresh", p.URL.Path, r.web.Action.Text)
 	}

@@ -74,7 +74,7 @@ func (s *Session) Send(request *http.Request, follow func(*url.URL) bool) (*Repl
 		reply.Body = body
 		return reply, nil
 	}
-	return reply, reply.parse(upstream.Decode(body, kind), s.styles)
+	return reply, reply.parse(upstream.Decode(body, kind), s.styles.Load())
 }
 
 func (r *Reply) parse(source string, styles *page.Styles) (err error) {

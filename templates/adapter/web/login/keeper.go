@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"mcpgen/templates/adapter/upstream"
 	"mcpgen/templates/adapter/web/page"
@@ -27,7 +28,7 @@ type Keeper struct {
 	origins  []string
 	below    domain.Upstream
 	browser  domain.Browser
-	styles   *page.Styles
+	styles   atomic.Pointer[page.Styles]
 
 	mu       sync.Mutex
 	sessions map[string]*Session
@@ -43,7 +44,7 @@ func New(service *domain.Service, settings domain.Settings, below domain.Upstrea
 		Origin: &url.URL{Scheme: base.Scheme, Host: base.Host}, Site: cmp.Or(service.Site, &domain.Site{}),
 		settings: settings, below: below, browser: browser, sessions: map[string]*Session{},
 	}
-	k.styles = page.NewStyles(k.Site.Styles)
+	k.SetStyles(page.NewStyles(k.Site.Styles))
 	for _, address := range append([]string{service.BaseURL}, service.Origins...) {
 		if origin, err := url.Parse(address); err == nil {
 			k.origins = append(k.origins, upstream.Origin(origin))
@@ -51,6 +52,9 @@ func New(service *domain.Service, settings domain.Settings, below domain.Upstrea
 	}
 	return k, nil
 }
+
+// SetStyles changes the rules by which pages are read from now on.
+func (k *Keeper) SetStyles(styles *page.Styles) { k.styles.Store(styles) }
 
 // Session gives the caller's session. Callers of one tenant share its login.
 func (k *Keeper) Session(caller domain.Caller) *Session {

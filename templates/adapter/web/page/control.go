@@ -135,12 +135,14 @@ func (c *Control) Shown() domain.JSON {
 
 // Set gives the control an argument's value. A choice is made by its text.
 func (c *Control) Set(value domain.JSON) error {
-	switch c.Type {
-	case "checkbox":
+	switch kind := c.Type; {
+	case c.InRow && attr(c.node, "type") == "checkbox": // it picks a record, which may be on another page
+		c.Values = texts(value)
+	case kind == "checkbox":
 		if c.Values = nil; value == "true" {
 			c.Values = []string{c.Options[0].Value}
 		}
-	case "select":
+	case kind == "select":
 		c.Values = nil
 		for _, text := range texts(value) {
 			chosen, err := Choose(cmp.Or(c.Label, c.Name), c.Options, text)

@@ -24,6 +24,8 @@ type Form struct {
 	Zone      Zone
 	// Hidden is set on a form that a script has yet to show.
 	Hidden bool
+	// InItem is set on a form inside a row or a list item.
+	InItem bool
 	// Caption is the heading over the form.
 	Caption string
 
@@ -73,6 +75,7 @@ func (p *Page) findForms() []*Form {
 func (p *Page) newForm(n *html.Node) *Form {
 	form := &Form{
 		Action: p.URL, Method: http.MethodGet, Zone: p.facts[n].zone, Hidden: p.facts[n].hidden, Caption: p.caption(n), node: n,
+		InItem:    closest(n, tag("tr", "li")) != nil,
 		Multipart: strings.EqualFold(attr(n, "enctype"), "multipart/form-data"),
 	}
 	if strings.EqualFold(attr(n, "method"), "post") {

@@ -16,6 +16,8 @@ type Link struct {
 	Zone Zone
 	// Button is set on a link that is dressed as a button or is only an icon.
 	Button bool
+	// Prose is set on a link in a paragraph.
+	Prose bool
 	// Method is the HTTP method that a script would send in place of GET.
 	Method string
 	// Acts is set if following the link may change something.
@@ -43,7 +45,7 @@ func (p *Page) findLinks() []*Link {
 		if target := p.Resolve(href); target != nil {
 			words := hints(n)
 			link := &Link{
-				URL: target, Text: p.name(n), Zone: p.facts[n].zone, node: n,
+				URL: target, Text: p.name(n), Zone: p.facts[n].zone, node: n, Prose: closest(n, tag("p")) != nil,
 				Button: attr(n, "role") == "button" || slices.Contains(words, "button") || slices.Contains(words, "btn") || !hasWord(p.text(n)),
 				Method: strings.ToUpper(cmp.Or(attr(n, "data-method"), attr(n, "data-turbo-method"))),
 			}

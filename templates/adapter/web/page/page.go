@@ -6,7 +6,9 @@
 package page
 
 import (
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,6 +22,7 @@ type Page struct {
 	// Status is the HTTP status that came with the page, where that is known.
 	Status int
 
+	source   string
 	document *goquery.Document
 	base     *url.URL
 	main     *html.Node
@@ -38,7 +41,7 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{URL: location, base: location, document: goquery.NewDocumentFromNode(root), facts: map[*html.Node]*facts{}}
+	p := &Page{URL: location, source: source, base: location, document: goquery.NewDocumentFromNode(root), facts: map[*html.Node]*facts{}}
 	if href, found := p.document.Find("head base[href]").Attr("href"); found {
 		if base, err := location.Parse(href); err == nil {
 			p.base = base
@@ -51,6 +54,30 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 	p.forms = sync.OnceValue(p.findForms)
 	p.collections = sync.OnceValue(p.findCollections)
 	return p, nil
+}
+
+// Restyled reads the same page under other styles.
+func (p *Page) Restyled(styles *Styles) *Page {
+	again, _ := Parse(p.source, p.URL, styles) // it parsed before
+	again.Status = p.Status
+	return again
+}
+
+// Build describes how the content is laid out and what it asks for. Pages that
+// come from one template have the same build.
+func (p *Page) Build() string {
+	parts := set{}
+	p.build(p.main, "", 1, parts)
+	for _, form := range p.Forms() {
+		for _, c := range form.Fields() {
+			parts[c.Name] = parts[c.Name] || form.Zone == Content && !c.InRow
+		}
+	}
+	for _, c := range p.Collections() {
+		parts[strings.Join(c.Columns, " ")] = c.Columns != nil && c.Size()*2 > p.Size()
+	}
+	maps.DeleteFunc(parts, func(_ string, kept bool) bool { return !kept })
+	return strings.Join(slices.Sorted(maps.Keys(parts)), " ")
 }
 
 // Document gives the page's tree, which must not be changed.
@@ -94,13 +121,16 @@ func (p *Page) Resolve(reference string) *url.URL {
 // AwaitsScript reports whether the page looks like a shell that a script fills:
 // it has scripts, and little to read or to fill in without them.
 func (p *Page) AwaitsScript() bool {
-	if p.document.Find("script:not([type*=json])").Length() == 0 || p.Size() > 400 || p.SaysEmpty() {
+	if p.document.Find("script:not([type*=json])").Length() == 0 || p.SaysEmpty() {
 		return false
 	}
 	for _, c := range p.Collections() {
-		if len(c.Items) > 0 && !c.Bare() {
-			return false
+		if !c.Bare() && !c.Editable {
+			return len(c.Items) == 0 // a table of headers alone
 		}
+	}
+	if p.Size() > 400 {
+		return false
 	}
 	for _, form := range p.Forms() {
 		if form.Method == "POST" && form.Zone == Content && len(form.Fields()) > 0 {

@@ -1,0 +1,200 @@
+package uimode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/crawl"
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/upstream"
+	"mcpgen/templates/adapter/web/login"
+	"mcpgen/templates/adapter/web/page"
+	"mcpgen/templates/domain"
+)
+
+// usualDoors are tried when no page links to the sign-in form.
+var usualDoors = []string{"/login", "/signin", "/user/login", "/users/sign_in", "/accounts/login/", "/admin/"}
+
+func (v *visit) useOrigin(origin *url.URL) (err error) {
+	v.service = &domain.Service{BaseURL: upstream.Origin(origin), Site: &domain.Site{}}
+	if v.keeper, err = login.New(v.service, v.Settings, v.gate, guarded{v}); err == nil {
+		v.session = v.keeper.Session(domain.Caller{})
+	}
+	return err
+}
+
+// get fetches a page while the way in is being found.
+func (v *visit) get(ctx context.Context, target *url.URL) (*login.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, v.Settings.Timeout)
+	defer cancel()
+	return v.session.Get(ctx, target)
+}
+
+// enter settles the origin, signs in if it can, and gives the pages to start from.
+func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
+	entry, err := url.Parse(v.URL)
+	if err != nil || entry.Host == "" {
+		return nil, plan.ExitUsage.Errorf("%q is not a web address; give one such as https://example.com", crawl.Clean(v.URL))
+	}
+	if password, given := entry.User.Password(); given && v.Settings.Password == "" {
+		v.Settings.Username, v.Settings.Password = entry.User.Username(), password
+	}
+	entry.User, entry.Fragment = nil, ""
+	v.gate.signsIn = v.carriesPassword
+	var reply *login.Reply
+	for moves := 0; ; moves++ {
+		if err := v.useOrigin(entry); err != nil {
+			return nil, err
+		}
+		if v.Settings.Password != "" {
+			v.session.Adopt(domain.Login{}) // a password is checked, not taken on trust from a saved login
+		}
+		if reply, err = v.get(ctx, entry); err != nil {
+			return nil, err
+		}
+		if reply.Elsewhere == nil || v.session.Lapsed(reply) || v.session.Home(reply.Elsewhere) || moves == 5 {
+			break
+		}
+		entry = reply.Elsewhere
+	}
+	var entries []*page.Page
+	if v.Settings.Password != "" {
+		if entries, err = v.signIn(ctx, entry, reply); err != nil {
+			return nil, err
+		}
+		if reply, err = v.get(ctx, entry); err != nil {
+			return nil, err
+		}
+	} else if saved := v.session.Login(); reply.Page != nil && (reply.Page.SignedIn() || len(saved.Storage) > 0) {
+		v.service.Site.LoginURL = cmp.Or(v.Options.LoginURL, entry.RequestURI())
+	}
+	switch {
+	case v.session.Lapsed(reply) && len(entries) > 0:
+		return entries, nil // the entry is the sign-in page itself
+	case v.session.Lapsed(reply):
+		return nil, domain.Errorf(domain.LoginRequired, "%s asks to sign in; set MCPGEN_USERNAME and MCPGEN_PASSWORD, or run: mcpgen login %s", crawl.Clean(v.URL), v.service.BaseURL)
+	case reply.Status >= http.StatusMultipleChoices:
+		return nil, fmt.Errorf("%s gave HTTP %d; check the address", crawl.Clean(v.URL), reply.Status)
+	case reply.Page == nil:
+		return nil, plan.ExitUsage.Errorf("%s is %s, not a web page; leave out --mode ui, or give a page's address", crawl.Clean(v.URL), reply.Media)
+	}
+	return append([]*page.Page{reply.Page}, entries...), nil
+}
+
+// carriesPassword reports whether a request is the sign-in.
+func (v *visit) carriesPassword(request *http.Request) bool {
+	if request.GetBody == nil || v.Settings.Password == "" {
+		return false
+	}
+	body, err := request.GetBody()
+	if err != nil {
+		return false
+	}
+	sent, _ := io.ReadAll(body) // it is a buffer
+	return strings.Contains(string(sent), url.QueryEscape(v.Settings.Password)) || strings.Contains(string(sent), v.Settings.Password)
+}
+
+// signIn finds the sign-in form and uses it. It gives the page that the site then shows.
+func (v *visit) signIn(ctx context.Context, entry *url.URL, first *login.Reply) ([]*page.Page, error) {
+	door, plain, err := v.findDoor(ctx, entry, first)
+	if err != nil {
+		return nil, err
+	}
+	site := v.service.Site
+	if site.LoginURL = door.RequestURI(); !v.session.Home(door) {
+		site.LoginURL = door.String()
+		v.service.Origins = append(v.service.Origins, upstream.Origin(door))
+		if v.keeper, err = login.New(v.service, v.Settings, v.gate, guarded{v}); err != nil {
+			return nil, err
+		}
+		v.session = v.keeper.Session(domain.Caller{})
+	}
+	v.Progress("signing in at " + door.Path)
+	attempt := func(inBrowser bool) error {
+		ctx, cancel := context.WithTimeout(ctx, 2*v.Settings.Timeout)
+		defer cancel()
+		site.Browser = inBrowser
+		return v.session.SignIn(ctx)
+	}
+	// A refusal with no reason given may mean that the page's script has a part in signing in.
+	err = attempt(!plain)
+	if failure, ok := errors.AsType[*domain.Error](err); ok && plain && failure.Code == domain.LoginRequired && !strings.Contains(failure.Message, "it says") && attempt(true) == nil {
+		err = nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Once signed in, the sign-in page often leads to the private part of the site.
+	if reply, err := v.get(ctx, door); err == nil && reply.Page != nil && reply.Redirected && reply.Status == http.StatusOK && !v.session.Lapsed(reply) {
+		return []*page.Page{reply.Page}, nil
+	}
+	if first.URL.Path == entry.Path && v.session.Lapsed(first) {
+		if reply, err := v.get(ctx, v.keeper.Origin); err == nil && reply.Page != nil && reply.Status == http.StatusOK && !v.session.Lapsed(reply) {
+			return []*page.Page{reply.Page}, nil
+		}
+	}
+	return nil, nil
+}
+
+// findDoor gives the sign-in page, and whether plain HTTP can use it.
+func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply) (door *url.URL, plain bool, err error) {
+	hasForm := func(reply *login.Reply) bool {
+		if reply == nil || reply.Page == nil {
+			return false
+		}
+		form, _, _ := reply.Page.SignInForm()
+		return form != nil && form.Method == http.MethodPost
+	}
+	if v.Options.LoginURL != "" {
+		if door, err = entry.Parse(v.Options.LoginURL); err != nil {
+			return nil, false, plan.ExitUsage.Errorf("--login-url is not an address; give one such as /login")
+		}
+		return door, true, nil
+	}
+	if hasForm(first) {
+		return first.URL, true, nil
+	}
+	if first.Elsewhere != nil || first.Status == http.StatusUnauthorized {
+		return entry, first.Elsewhere == nil, nil
+	}
+	var doors []*url.URL
+	if first.Page != nil {
+		for _, link := range first.Page.Links() {
+			if v.session.Home(link.URL) && (page.Enters(link.URL.RequestURI()) || len(link.Text) < 30 && page.Enters(link.Text)) && !page.Leaves(link.URL.RequestURI()) {
+				doors = append(doors, withoutTokens(link.URL))
+			}
+		}
+	}
+	linked := len(doors)
+	for _, path := range usualDoors {
+		doors = append(doors, v.keeper.Origin.JoinPath(path))
+	}
+	for _, door := range doors {
+		if reply, _ := v.get(ctx, door); hasForm(reply) {
+			return withoutTokens(reply.URL), true, nil
+		}
+	}
+	switch {
+	case linked > 0:
+		return doors[0], false, nil
+	case first.Page != nil && (first.Page.AwaitsScript() || page.Enters(first.URL.Path)):
+		return first.URL, false, nil
+	}
+	return nil, false, fmt.Errorf("MCPGEN_PASSWORD is set, but %s links to no sign-in form; name its page with --login-url, or unset the password", crawl.Clean(v.URL))
+}
+
+func withoutTokens(target *url.URL) *url.URL {
+	clean := *target
+	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(target.RawQuery, "&"), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return page.IsToken(name)
+	}), "&")
+	return &clean
+}

@@ -1,0 +1,129 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mcpgen/templates/adapter/web/page"
+)
+
+const (
+	wordsToTry = 5
+	// searchAfter is how many pages give enough words to search for.
+	searchAfter = 20
+)
+
+// search tries the search boxes that lead to a list which no link does.
+func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
+	if !idle && len(e.Samples) < searchAfter && e.fetched < e.MaxPages {
+		return nil
+	}
+	listing := map[string]bool{}
+	for _, sample := range e.Samples {
+		pattern := e.Model.Of(sample.Page.URL).Pattern
+		listing[pattern] = listing[pattern] || Main(sample.Page) != nil || sample.Page.SaysEmpty()
+	}
+	var found []*Sample
+	var words []string
+	for _, sample := range e.Samples {
+		for _, form := range sample.Page.Forms() {
+			box := form.SearchBox()
+			if form.Method != http.MethodGet || box == nil || !e.Session.Home(form.Action) || Backstage(form.Action.RequestURI(), e.Entries[0].URL.Path) > 0 {
+				continue
+			}
+			pattern := e.Model.Of(searchFor(form, box, "")).Pattern
+			if listing[pattern] || e.searched[pattern] {
+				continue
+			}
+			if e.searched[pattern] = true; words == nil {
+				words = e.commonWords()
+			}
+			if result := e.trySearch(ctx, form, box, words); result != nil {
+				result.Lead = e.lead(result.Page.URL, sample.Depth+1)
+				result.Menu, result.Labels = true, append(result.Labels, box.Label)
+				found = append(found, result)
+			}
+		}
+	}
+	return found
+}
+
+func searchFor(form *page.Form, box *page.Control, word string) *url.URL {
+	query := url.Values{}
+	for _, entry := range form.Entries(page.Button{}) {
+		if entry.Value != "" && !page.IsToken(entry.Name) {
+			query.Add(entry.Name, entry.Value)
+		}
+	}
+	query.Set(box.Name, word)
+	target := *form.Action
+	target.RawQuery = query.Encode()
+	return &target
+}
+
+func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Control, words []string) *Sample {
+	for _, word := range words {
+		target := searchFor(form, box, word)
+		if page.Acts(target) || e.Allowed != nil && !e.Allowed(target) {
+			return nil
+		}
+		p, _ := e.get(ctx, target)
+		if p == nil {
+			return nil
+		}
+		if c := Main(p); c != nil && len(c.Items) > 1 && p.URL.Path == target.Path {
+			return &Sample{Page: p, Search: box.Name, Word: word}
+		}
+		if p.AwaitsScript() {
+			return &Sample{Page: p, Search: box.Name, Word: word}
+		}
+	}
+	return nil
+}
+
+// commonWords gives words that the names of several records share.
+func (e *explorer) commonWords() []string {
+	titles, counts := map[string]bool{}, map[string]int{}
+	for _, sample := range e.Samples {
+		for _, c := range sample.Page.Collections() {
+			for _, item := range c.Items {
+				if item.Link != nil && !titles[item.Link.Text] && len(e.Model.Of(item.Link.URL).Vars) > 0 {
+					titles[item.Link.Text] = true
+					for _, word := range SearchWords(item.Link.Text) {
+						counts[word]++
+					}
+				}
+			}
+		}
+	}
+	if len(counts) == 0 {
+		for _, word := range SearchWords(e.Entries[0].Text()) {
+			counts[word]++
+		}
+	}
+	words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return words[:min(len(words), wordsToTry)]
+}
+
+// SearchWords gives the words of a text that a search is unlikely to ignore.
+func SearchWords(text string) []string {
+	return slices.DeleteFunc(page.Words(strings.ToLower(text)), func(word string) bool {
+		return len(word) < 4 || strings.ContainsFunc(word, unicode.IsDigit) || strings.Contains(" this that with from have what your about there ", " "+word+" ")
+	})
+}
+
+// Main gives the collection that a page is about, or nil if it has none.
+func Main(p *page.Page) *page.Collection {
+	for _, c := range p.Collections() {
+		if len(c.Items) > 0 && !(c.Editable && c.Items[0].Link == nil) && (c.Size()*5 >= p.Size() || len(c.Items) >= 5 && !c.Bare()) {
+			return c
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package uimode
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"mcpgen/templates/domain"
+	"mcpgen/uimode/explore"
+)
+
+// gate is the only way out for the explorer's requests. Apart from signing in, it
+// lets nothing but a GET or a HEAD through, whatever the code above it does.
+type gate struct {
+	next http.RoundTripper
+	// allowed, if set, says what robots.txt permits.
+	allowed func(*url.URL) bool
+	// signsIn tells the request that carries the password.
+	signsIn func(*http.Request) bool
+}
+
+func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
+	reads := request.Method == http.MethodGet || request.Method == http.MethodHead
+	if !reads && (g.signsIn == nil || !g.signsIn(request)) {
+		return nil, fmt.Errorf("exploring sends no %s", request.Method)
+	}
+	if g.allowed != nil && !g.allowed(request.URL) {
+		return nil, fmt.Errorf("robots.txt excludes it")
+	}
+	return g.next.RoundTrip(request)
+}
+
+// Client makes the gate a domain.Upstream.
+func (g *gate) Client(context.Context, domain.Caller) (*http.Client, error) {
+	return &http.Client{Transport: g}, nil
+}
+
+// Secrets makes the gate a domain.Upstream. It adds no credential of its own.
+func (g *gate) Secrets(domain.Caller) []string { return nil }
+
+// guarded is the browser as the explorer uses it: paced, and sending no write
+// other than a sign-in.
+type guarded struct{ *visit }
+
+func (g guarded) Visit(ctx context.Context, visit domain.Visit) (domain.Snapshot, error) {
+	if target, err := url.Parse(visit.URL); err == nil {
+		if err := g.polite.Wait(ctx, target); err != nil {
+			return domain.Snapshot{}, err
+		}
+	}
+	if len(visit.Steps) != 1 || visit.Steps[0].Do != domain.SignIn {
+		visit.Write, visit.Allow = false, explore.OnlyReads
+	}
+	return g.browser.Visit(ctx, visit)
+}

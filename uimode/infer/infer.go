@@ -1,0 +1,302 @@
+// Package infer turns the pages that exploring sampled into candidate tools. It
+// is pure: verifying them against the live site is up to its caller.
+package infer
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/web/page"
+	"mcpgen/templates/domain"
+	"mcpgen/uimode/explore"
+	"mcpgen/uimode/shape"
+)
+
+// Candidate is a tool that has yet to be verified and named.
+type Candidate struct {
+	Route domain.Route
+	Risk  domain.Risk
+	Args  []Arg
+	// Own are the arguments of the page that it was inferred from, and Others
+	// those of other pages of the kind.
+	Own    domain.Args
+	Others []domain.Args
+	// Word is one that the site's search is known to find.
+	Word string
+	// Sample is the page that it was inferred from.
+	Sample   *page.Page
+	Verified bool
+
+	kind *kind
+	// verb and noun make its name. label is the site's own word for what it does.
+	verb, noun, label string
+	// shows names the fields of its result.
+	shows []string
+	name  string
+}
+
+// Arg is one argument of a candidate.
+type Arg struct {
+	Name     string
+	Schema   *plan.Schema
+	Required bool
+}
+
+// Result is all that was inferred.
+type Result struct {
+	Candidates []*Candidate
+	Dropped    []plan.Dropped
+	// Pages and Numbers are those of domain.Site.
+	Pages, Numbers []string
+}
+
+// kind is the pages that share a shape.
+type kind struct {
+	shape.Shape
+	samples []*explore.Sample
+	leads   []*explore.Lead
+	depth   int
+	// listed is set if the items of some list lead here.
+	listed bool
+	// list is the collection that the kind is about, and from the sample that has it.
+	list *page.Collection
+	from *explore.Sample
+	// target is the kind that the list's items lead to.
+	target *kind
+	// constants are the parameters that every link to the kind has.
+	constants url.Values
+	// backstage counts the signs that it is about the site's set-up.
+	backstage int
+}
+
+type inference struct {
+	Result
+	model *shape.Model
+	kinds map[string]*kind
+	order []*kind
+	names map[*shape.Var]string
+	// records holds, in lower case, the names and keys of the user's records.
+	records map[string]bool
+	site    *domain.Site
+	// written holds the writes that have a candidate already.
+	written map[string]bool
+}
+
+// Tools infers a site's candidates. user is the name that exploring signed in with.
+func Tools(site *explore.Site, user string) Result {
+	in := &inference{model: site.Model, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}}
+	if user != "" {
+		in.records[strings.ToLower(user)] = true
+	}
+	in.group(site)
+	for _, k := range in.order {
+		in.findList(k)
+	}
+	in.order = slices.DeleteFunc(in.order, in.onlyNarrows)
+	in.findPages()
+	for _, k := range in.order {
+		in.reads(k)
+	}
+	// A form that is on many pages belongs to the one that asks least of a caller.
+	for _, k := range slices.SortedStableFunc(slices.Values(in.order), func(a, b *kind) int { return cmp.Or(len(a.Vars)-len(b.Vars), len(a.Pattern)-len(b.Pattern)) }) {
+		in.writes(k)
+	}
+	return in.Result
+}
+
+func (in *inference) kindOf(target *url.URL) *kind {
+	s := in.model.Of(target)
+	if in.kinds[s.Pattern] == nil {
+		in.kinds[s.Pattern] = &kind{Shape: s, depth: 99}
+	}
+	return in.kinds[s.Pattern]
+}
+
+func (in *inference) group(site *explore.Site) {
+	for _, lead := range site.Leads {
+		k, s := in.kindOf(lead.URL), in.model.Of(lead.URL)
+		k.leads, k.depth, k.listed = append(k.leads, lead), min(k.depth, lead.Depth), k.listed || lead.Listed && len(s.Vars) > 0
+		if k.constants == nil {
+			k.constants = s.Extras
+		}
+		maps.DeleteFunc(k.constants, func(name string, values []string) bool {
+			return s.Extras.Get(name) != values[0] || !constant.MatchString(values[0]) || page.Pages(name) || page.IsToken(name)
+		})
+		for _, value := range s.Values {
+			in.records[strings.ToLower(value)] = !page.IsNumber(value)
+		}
+	}
+	for _, sample := range site.Samples {
+		k := in.kindOf(sample.URL)
+		if !k.listed {
+			k = in.kindOf(sample.Page.URL)
+		}
+		if k.samples = append(k.samples, sample); len(k.samples) == 1 {
+			k.backstage = explore.Backstage(k.Pattern, site.Samples[0].URL.Path)
+			in.order = append(in.order, k)
+		}
+		delete(k.constants, sample.Search)
+		for _, c := range sample.Page.Collections() {
+			for _, item := range c.Items {
+				if item.Link != nil && !item.Link.Button && len(in.model.Of(item.Link.URL).Vars) > len(k.Vars) {
+					in.records[strings.ToLower(item.Link.Text)] = true
+				}
+			}
+		}
+	}
+	for _, k := range in.order {
+		maps.DeleteFunc(k.constants, func(_ string, values []string) bool { return in.isRecord(values[0]) })
+	}
+}
+
+// isRecord reports whether text is, or quotes, the name of one of the user's records.
+func (in *inference) isRecord(text string) bool {
+	text = strings.ToLower(text)
+	if in.records[text] || strings.Contains(text, "@") {
+		return true
+	}
+	words := strings.Fields(text)
+	for i := range words {
+		for j := i + 1; j <= min(len(words), i+6); j++ {
+			if phrase := strings.Trim(strings.Join(words[i:j], " "), `"'“”.,:()`); len(phrase) > 3 && in.records[phrase] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findPages lists the addresses of records, those with the most fixed text first.
+func (in *inference) findPages() {
+	kinds := slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return len(k.Vars) == 0 || !k.listed && !k.endsInVar() })
+	slices.SortStableFunc(kinds, func(a, b *kind) int { return cmp.Or(len(b.Literals())-len(a.Literals()), len(b.Vars)-len(a.Vars)) })
+	texts := map[string]bool{}
+	for _, k := range in.order {
+		for i, name := range in.argNames(k.Shape) {
+			texts[name] = texts[name] || !numeric(k.Vars[i]) || !numeric(k.Vars[i].Root())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if !texts[name] {
+			in.Numbers = append(in.Numbers, name)
+		}
+	}
+	for _, k := range kinds {
+		in.Pages = append(in.Pages, in.address(k.Shape))
+	}
+	in.site = &domain.Site{Pages: in.Pages, Numbers: in.Numbers}
+}
+
+func numeric(v *shape.Var) bool {
+	for value := range v.Values {
+		if !page.IsNumber(value) || strings.Contains(value, ".") {
+			return false
+		}
+	}
+	return len(v.Values) > 0
+}
+
+// endsInVar reports whether the last thing that the address says is which record it means.
+func (k *kind) endsInVar() bool {
+	path, query, _ := strings.Cut(k.Pattern, "?")
+	if query != "" {
+		return strings.Count(query, "=") == strings.Count(query, shape.Slot)
+	}
+	return strings.HasSuffix(strings.TrimSuffix(path, "/"), shape.Slot)
+}
+
+// address gives a shape's pattern with its arguments named.
+func (in *inference) address(s shape.Shape) string {
+	address := s.Pattern
+	for _, name := range in.argNames(s) {
+		address = strings.Replace(address, shape.Slot, "{"+name+"}", 1)
+	}
+	return address
+}
+
+// path is address with the parameters that the kind always has.
+func (in *inference) path(k *kind) string {
+	address := in.address(k.Shape)
+	if len(k.constants) == 0 {
+		return address
+	}
+	if strings.Contains(address, "?") {
+		return address + "&" + k.constants.Encode()
+	}
+	return address + "?" + k.constants.Encode()
+}
+
+func (in *inference) args(s shape.Shape) domain.Args {
+	args := domain.Args{}
+	for i, name := range in.argNames(s) {
+		args[name] = domain.Quote(s.Values[i])
+	}
+	return args
+}
+
+const mostExamples = 4
+
+// candidate starts a tool for a kind, with its address's arguments and examples of them.
+func (in *inference) candidate(k *kind, from *explore.Sample) *Candidate {
+	own := in.model.Of(from.URL)
+	if own.Pattern != k.Pattern {
+		own = in.model.Of(from.Page.URL)
+	}
+	c := &Candidate{kind: k, Sample: from.Page, Own: in.args(own), Word: from.Word, Risk: domain.Read}
+	c.Route = domain.Route{Method: "GET", Path: in.path(k), Web: &domain.Web{Browser: from.Browser}}
+	in.addKeys(c, k.Shape)
+	add := func(args domain.Args) {
+		if len(c.Others) < mostExamples && !maps.Equal(args, c.Own) && !slices.ContainsFunc(c.Others, func(other domain.Args) bool { return maps.Equal(other, args) }) {
+			c.Others = append(c.Others, args)
+		}
+	}
+	// The last leads are the least likely to have been sampled, or to be like those that were.
+	for i := range k.leads {
+		add(in.args(in.model.Of(k.leads[len(k.leads)-1-i*7919%len(k.leads)].URL)))
+	}
+	if len(k.Vars) == 1 {
+		for _, value := range slices.Sorted(maps.Keys(k.Vars[0].Root().Values)) {
+			add(domain.Args{c.Args[0].Name: domain.Quote(value)})
+		}
+	}
+	return c
+}
+
+func (in *inference) addKeys(c *Candidate, s shape.Shape) {
+	for _, name := range in.argNames(s) {
+		if c.arg(name) == nil {
+			schema := &plan.Schema{Type: plan.Types{"string"}}
+			if slices.Contains(in.Numbers, name) {
+				schema.Type = plan.Types{"integer"}
+			}
+			c.Args = append(c.Args, Arg{Name: name, Schema: schema, Required: true})
+		}
+	}
+}
+
+func (c *Candidate) arg(name string) *Arg {
+	if at := slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name }); at >= 0 {
+		return &c.Args[at]
+	}
+	return nil
+}
+
+// Remove takes away an argument that turned out to do nothing.
+func (c *Candidate) Remove(name string) {
+	c.Args = slices.DeleteFunc(c.Args, func(arg Arg) bool { return arg.Name == name })
+	c.Route.Web.Inputs = slices.DeleteFunc(c.Route.Web.Inputs, func(input domain.Input) bool { return input.Arg == name })
+}
+
+// Requires reports whether the candidate cannot be called without an argument.
+func (c *Candidate) Requires(name string) bool { return c.arg(name) != nil && c.arg(name).Required }
+
+func (in *inference) drop(method, path, reason string) {
+	dropped := plan.Dropped{Method: method, Path: path, Reason: reason}
+	if !slices.ContainsFunc(in.Dropped, func(d plan.Dropped) bool { return d.Method == method && d.Path == path }) {
+		in.Dropped = append(in.Dropped, dropped)
+	}
+}

@@ -1,0 +1,303 @@
+package infer
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gobuffalo/flect"
+
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/web/page"
+	"mcpgen/uimode/shape"
+)
+
+func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+
+const (
+	fillers   = "the a an this all my your our selected new view show see browse manage list of to"
+	creating  = "add new create compose write register neu neue neuer neues hinzufügen ajouter nouveau nouvelle créer nuevo nueva añadir crear agregar novo nova adicionar nuovo aggiungi nieuw toevoegen"
+	editing   = "edit change update modify save bearbeiten ändern modifier editar modifica bewerken"
+	scripting = "php html htm aspx asp jsp cgi do index main default detail details"
+)
+
+// phrase gives the words of a label that can go in a name.
+func phrase(text string) []string {
+	words := slices.DeleteFunc(strings.Split(plan.ToolName(strings.ToLower(text)), "_"), func(word string) bool {
+		return word == "" || page.IsNumber(word) || among(word, fillers)
+	})
+	return words
+}
+
+func inflect(noun string, change func(string) string) string {
+	at := strings.LastIndex(noun, " ") + 1
+	return noun[:at] + change(noun[at:])
+}
+
+func plural(noun string) string   { return inflect(noun, flect.Pluralize) }
+func singular(noun string) string { return inflect(noun, flect.Singularize) }
+
+// topics gives the words of each fixed part of an address that say what it is about.
+func topics(literals []string) [][]string {
+	var all [][]string
+	for _, literal := range literals {
+		words := slices.DeleteFunc(phrase(strings.Join(page.Words(literal), " ")), func(word string) bool {
+			return len(word) < 2 || among(word, scripting) || among(word, creating) || among(word, editing)
+		})
+		if len(words) > 0 {
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+func related(a, b string) bool {
+	a, b = strings.TrimSuffix(a, "s"), strings.TrimSuffix(b, "s")
+	return a == b || min(len(a), len(b)) >= 3 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+}
+
+// labels gives what the site calls a kind of page, most used first: the texts of
+// the links to it, then its heading. None is the name of a record.
+func (in *inference) labels(k *kind) []string {
+	counts := map[string]int{}
+	for _, lead := range k.leads {
+		for _, label := range lead.Labels {
+			if len(in.model.Of(lead.URL).Extras) <= len(k.constants) {
+				counts[label]++
+			}
+		}
+	}
+	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	if k.listed || len(k.Vars) > 0 && k.endsInVar() {
+		labels = nil
+	}
+	if heading := k.samples[0].Page.Heading(); len(k.Vars) == 0 || len(k.samples) > 1 && k.samples[1].Page.Heading() == heading {
+		labels = append(labels, heading)
+	}
+	return slices.DeleteFunc(labels, func(label string) bool { return in.isRecord(label) || len(page.Words(label)) > 4 || label == "" })
+}
+
+// titleOf names a kind of page: by a label that agrees with its address if there
+// is one, since that is neither a slogan nor a bare "more".
+func (in *inference) titleOf(k *kind) string {
+	var nouns [][]string
+	for _, label := range in.labels(k) {
+		if words := slices.DeleteFunc(phrase(label), func(word string) bool {
+			return among(word, creating) || among(word, editing) || among(word, "select home back more")
+		}); len(words) > 0 {
+			nouns = append(nouns, words)
+		}
+	}
+	all := topics(k.Literals())
+	if len(all) > 0 {
+		for _, words := range nouns {
+			if slices.ContainsFunc(words, func(word string) bool {
+				return slices.ContainsFunc(all[len(all)-1], func(topic string) bool { return related(word, topic) })
+			}) {
+				return strings.Join(words, " ")
+			}
+		}
+	}
+	switch {
+	case len(nouns) > 0:
+		return strings.Join(nouns[0], " ")
+	case len(all) > 0:
+		return strings.Join(all[len(all)-1], " ")
+	}
+	return ""
+}
+
+func (in *inference) listNoun(k *kind) string {
+	if k.target != nil && len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
+		return plural(in.recordNoun(k.target))
+	}
+	if len(k.Vars) > 0 && k.endsInVar() {
+		return in.recordNoun(k) + " items"
+	}
+	return cmp.Or(in.titleOf(k), strings.Join(phrase(k.list.Name), " "), "items")
+}
+
+// recordNoun names the thing that one page of a kind shows.
+func (in *inference) recordNoun(k *kind) string {
+	if len(k.Vars) > 0 && (in.owner(k) == k || len(k.samples) == 0) {
+		return in.varNoun(k.Vars[len(k.Vars)-1].Root())
+	}
+	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
+		noun := in.varNoun(k.Vars[len(k.Vars)-1].Root())
+		for _, words := range slices.Backward(topics(k.Literals())) {
+			if topic := strings.Join(words, " "); in.owner(k) != nil && !strings.Contains(in.owner(k).Pattern, words[0]) && !related(topic, noun) {
+				return noun + " " + topic
+			}
+		}
+		return noun
+	}
+	return cmp.Or(in.titleOf(k), "home page")
+}
+
+// subjectNoun names what a form on a kind of page is about.
+func (in *inference) subjectNoun(k *kind) string {
+	if len(k.Vars) > 0 && !in.creates(k) && (k.listed || k.endsInVar() || in.edits(k)) {
+		return in.varNoun(k.Vars[len(k.Vars)-1].Root())
+	}
+	return cmp.Or(in.titleOf(k), "form")
+}
+
+// varNouns each know one source for the name of what a variable stands for.
+var varNouns = []func(in *inference, v *shape.Var) string{
+	func(_ *inference, v *shape.Var) string {
+		if v.Rest {
+			return "file"
+		}
+		return ""
+	},
+	func(_ *inference, v *shape.Var) string { // post=1, user_id=2
+		words := slices.DeleteFunc(page.Words(v.Param), func(word string) bool { return len(word) < 3 || among(word, "key name title slug uuid") })
+		return strings.Join(phrase(strings.Join(words, " ")), " ")
+	},
+	func(_ *inference, v *shape.Var) string { // /books/1, /book.php?id=1
+		parts := strings.Split(v.Prefix[strings.LastIndex(v.Prefix, shape.Slot)+1:], "/")
+		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v)) {
+			return singular(strings.Join(all[len(all)-1], " "))
+		}
+		return ""
+	},
+	func(in *inference, v *shape.Var) string { // the list that leads to it, if that is a page of its own
+		var best *kind
+		for _, k := range in.order {
+			if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !k.listed && !k.endsInVar() && k.from.Search == "" &&
+				!strings.Contains(k.Pattern, "?") && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
+				best = k
+			}
+		}
+		if best == nil {
+			return ""
+		}
+		return singular(in.titleOf(best))
+	},
+	func(in *inference, v *shape.Var) string { // /{owner}/{name}
+		if v.Param == "" && in.kinds[v.Prefix+"/"+shape.Slot+"/"+shape.Slot] != nil {
+			return "owner"
+		}
+		return ""
+	},
+}
+
+func (in *inference) varNoun(v *shape.Var) string {
+	for _, rule := range varNouns {
+		if noun := rule(in, v); noun != "" {
+			return noun
+		}
+	}
+	return "page"
+}
+
+var year = regexp.MustCompile(`^(19|20)\d\d$`)
+
+func (in *inference) varName(v *shape.Var, before string) string {
+	values := slices.Collect(maps.Keys(v.Values))
+	all := func(is func(string) bool) bool {
+		return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return !is(value) })
+	}
+	noun := strings.ReplaceAll(in.varNoun(v), " ", "_")
+	switch {
+	case v.Rest:
+		return "path"
+	case v.Param == "" && all(year.MatchString):
+		return "year"
+	case v.Param == "" && numericish(values) && (before == "year" || before == "month"):
+		return map[string]string{"year": "month", "month": "day"}[before]
+	case all(page.IsIdentifier) || among(noun, "path query limit cursor jq"):
+		return noun + "_id"
+	case v.Param == "id":
+		return "id"
+	}
+	return noun
+}
+
+func numericish(values []string) bool {
+	return !slices.ContainsFunc(values, func(value string) bool { return len(value) > 2 || !page.IsIdentifier(value) })
+}
+
+// argNames gives the names of a shape's variables. One variable has one name
+// everywhere, so that an item's keys fit every tool that takes them.
+func (in *inference) argNames(s shape.Shape) []string {
+	names := make([]string, len(s.Vars))
+	for i, v := range s.Vars {
+		if in.names[v.Root()] == "" {
+			in.names[v.Root()] = in.varName(v.Root(), append([]string{""}, names...)[i])
+		}
+		names[i] = in.names[v.Root()]
+		if slices.Contains(names[:i], names[i]) {
+			names[i] += "_" + strconv.Itoa(i+1)
+		}
+	}
+	return names
+}
+
+func (in *inference) says(k *kind, verbs string) bool {
+	literals := k.Literals()
+	texts := append(in.labels(k), literals[max(0, len(literals)-1):]...)
+	return slices.ContainsFunc(texts, func(text string) bool {
+		words := page.Words(text)
+		return len(words) > 0 && (among(words[0], verbs) || len(words) > 1 && len(words) <= 3 && among(words[len(words)-1], verbs))
+	})
+}
+
+func (in *inference) creates(k *kind) bool { return !k.listed && in.says(k, creating) }
+func (in *inference) edits(k *kind) bool   { return in.says(k, editing) }
+
+var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|go|apply|done|continue|update|confirm|publish|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
+
+// generic reports whether a button's text does not say what it does.
+func generic(text string) bool { return genericButton.MatchString(text) || plan.ToolName(text) == "" }
+
+// command splits a label such as "Add book" into a verb and a noun.
+func command(text, subject string) (verb, noun string) {
+	words := page.Words(strings.ToLower(text))
+	if len(words) > 1 && (among(words[len(words)-1], creating+" "+editing) || page.Destroys(words[len(words)-1])) && !plan.Acts(words[0]) {
+		words = append(words[len(words)-1:], words[:len(words)-1]...) // the verb comes last in some languages
+	}
+	if len(words) == 0 {
+		return "submit", subject
+	}
+	switch verb = plan.ToolName(words[0]); {
+	case among(words[0], creating) && !slices.Contains(words, "to"):
+		verb = "create"
+	case among(words[0], editing):
+		verb = "update"
+	case page.Destroys(words[0]) && !plan.Acts(words[0]):
+		verb = "delete"
+	}
+	rest := phrase(strings.Join(words[1:], " "))
+	if slices.Contains(words, "to") && len(rest) > 0 {
+		rest = append([]string{"to"}, rest...)
+	}
+	return cmp.Or(verb, "submit"), cmp.Or(strings.Join(rest[:min(len(rest), 4)], " "), subject)
+}
+
+// formName names a form's tool after its button, or else after what its page is for.
+func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, button page.Button, updating bool) (verb, noun, label string) {
+	subject := in.subjectNoun(k)
+	if len(target.Vars) > len(k.Vars) {
+		subject = in.varNoun(target.Vars[len(target.Vars)-1].Root())
+	}
+	switch {
+	case in.creates(k) && (generic(button.Text) || !plan.Acts(button.Text) || len(form.Fields()) > 1 && in.model.Of(form.Action).Pattern == k.Pattern && !page.Destroys(button.Text) && !among(page.Words(button.Text)[0], creating)):
+		return "create", singular(subject), button.Text
+	case !generic(button.Text):
+		verb, noun = command(button.Text, subject)
+		if verb == "create" && noun == subject {
+			noun = singular(noun)
+		}
+		return verb, noun, button.Text
+	case updating:
+		return "update", subject, button.Text
+	case form.Caption != "" && !in.isRecord(form.Caption) && plan.Acts(form.Caption):
+		verb, noun = command(form.Caption, subject)
+		return verb, noun, button.Text
+	}
+	return "submit", subject, button.Text
+}

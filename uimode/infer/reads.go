@@ -1,0 +1,299 @@
+package infer
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpgen/plan"
+	"mcpgen/templates/adapter/web/page"
+	"mcpgen/templates/domain"
+	"mcpgen/uimode/explore"
+)
+
+var constant = regexp.MustCompile(`^[A-Za-z][\w-]{0,30}$`)
+
+// findList decides whether a kind of page is a list, and of what.
+func (in *inference) findList(k *kind) {
+	agreeing := 0
+	for _, sample := range k.samples {
+		c := explore.Main(sample.Page)
+		if c == nil {
+			continue
+		}
+		target := in.targetOf(sample.Page, c)
+		linked := slices.ContainsFunc(c.Items, func(item *page.Item) bool { return item.Link != nil })
+		switch {
+		case c.Bare() && target == nil && sample.Search == "":
+			continue // a menu
+		case c.Columns == nil && !linked && (len(c.Items) < 3 || c.Size()*2 < sample.Page.Size()):
+			continue // the parts of a layout
+		case (k.listed || k.endsInVar()) && len(k.Vars) > 0 && (target == nil || target == k || c.Bare()) && sample.Page.Next() == nil:
+			continue // a part of a record
+		}
+		if agreeing++; k.list == nil || len(c.Items) > len(k.list.Items) {
+			k.list, k.from, k.target = c, sample, target
+		}
+	}
+	if k.listed && agreeing*2 < len(k.samples) {
+		k.list = nil
+	}
+}
+
+// targetOf gives the kind of record that most items lead to.
+func (in *inference) targetOf(p *page.Page, c *page.Collection) *kind {
+	counts := map[*kind]int{}
+	for _, item := range c.Items {
+		if item.Link != nil && p.Local(item.Link.URL) {
+			k := in.kindOf(item.Link.URL)
+			if counts[k]++; len(k.Vars) > 0 && counts[k]*2 > len(c.Items) {
+				return k
+			}
+		}
+	}
+	return nil
+}
+
+// onlyNarrows reports whether a kind is another's list with a filter set.
+func (in *inference) onlyNarrows(k *kind) bool {
+	path, query, _ := strings.Cut(k.Pattern, "?")
+	whole := in.kinds[path]
+	name, _, _ := strings.Cut(query, "=")
+	return whole != nil && whole != k && whole.list != nil && k.endsInVar() && !strings.Contains(query, "&") &&
+		(k.list != nil && k.target == whole.target || slices.ContainsFunc(whole.from.Page.Filters(whole.Fixes), func(f page.Filter) bool { return f.Name == name }))
+}
+
+func (in *inference) reads(k *kind) {
+	if k.list != nil {
+		in.Candidates = append(in.Candidates, in.list(k))
+	}
+	if k.list != nil && (len(k.Vars) == 0 || !k.listed && !k.endsInVar()) {
+		return
+	}
+	if c := in.record(k); c != nil {
+		in.Candidates = append(in.Candidates, c)
+	} else if k.list == nil && k.samples[0].Page.SaysEmpty() {
+		in.drop(http.MethodGet, in.path(k), "the list was empty, so there was nothing to learn from; add an item and run mcpgen refresh")
+	}
+}
+
+func (in *inference) list(k *kind) *Candidate {
+	c, p := in.candidate(k, k.from), k.from.Page
+	list := &domain.List{Item: k.list.Selector, Fields: slices.Clone(k.list.Columns)}
+	var objects []page.Object
+	counts := map[string]int{}
+	for _, item := range k.list.Items {
+		objects = append(objects, item.Fields)
+		for _, name := range item.Fields.Names() {
+			if counts[name]++; k.list.Columns == nil && counts[name] == (len(k.list.Items)+3)/4 {
+				list.Fields = append(list.Fields, name)
+			}
+		}
+	}
+	list.Numbers = numbers(list.Fields, objects)
+	if k.target != nil {
+		list.Link = in.address(k.target.Shape)
+	}
+	c.verb, c.noun, c.Route.Web.List = "list", in.listNoun(k), list
+	c.shows = list.Fields
+	if k.from.Search != "" {
+		c.verb = "search"
+		if k.target != nil {
+			c.noun = plural(in.recordNoun(k.target))
+		}
+		in.addFilter(c, page.Filter{Name: k.from.Search, Type: "search"})
+		c.arg("query").Required = true
+	}
+	for _, filter := range p.Filters(k.Fixes) {
+		if filter.Name != k.from.Search {
+			in.addFilter(c, filter)
+		}
+	}
+	return c
+}
+
+// Digits in these are a name, not an amount.
+var codeName = regexp.MustCompile(`(^|_)(title|name|text|code|zip|postcode|phone|isbn|sku|version|tag)$`)
+
+func numbers(names []string, objects []page.Object) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return codeName.MatchString(name) || !slices.ContainsFunc(objects, func(o page.Object) bool { return o.Get(name) != "" }) ||
+			slices.ContainsFunc(objects, func(o page.Object) bool { return o.Get(name) != "" && !page.IsNumber(o.Get(name).Text()) })
+	})
+}
+
+func (in *inference) addFilter(c *Candidate, f page.Filter) {
+	if in.isRecord(f.Label) {
+		f.Label = ""
+	}
+	input := domain.Input{Name: f.Name, Label: f.Label}
+	schema := &plan.Schema{Type: plan.Types{"string"}, Title: f.Label}
+	switch f.Type {
+	case "search":
+		input.Arg, input.Label, schema.Title, schema.Description = "query", "", "", "Words to search for."
+	case "checkbox":
+		schema.Type, input.Choices = plan.Types{"boolean"}, []domain.Choice{{Text: "true", Value: f.Options[0].Value}, {Text: "false"}}
+	case "select":
+		options, alone := slices.DeleteFunc(slices.Clone(f.Options), func(o domain.Choice) bool { return o.Value == "" && !f.Links }), true
+		for i, option := range options {
+			if query, _ := url.ParseQuery(option.Value); f.Links {
+				options[i].Value = query.Get(f.Name)
+				// The other parameters matter only if they are part of this one, as a year is of a month.
+				stem, _, _ := strings.Cut(f.Name, "_")
+				for name := range query {
+					alone = alone && (name == f.Name || !strings.HasPrefix(name, stem+"_"))
+				}
+			}
+		}
+		if len(options) == 0 {
+			return
+		}
+		if input.Lookup = !alone || in.areRecords(options); input.Lookup {
+			schema.Description = ByText
+		} else {
+			input.Choices, schema.Enum = options, enum(options)
+		}
+	case "number":
+		schema.Type = plan.Types{"number"}
+	case "date":
+		schema.Format = "date"
+	}
+	if input.Arg == "" || c.arg(input.Arg) != nil {
+		input.Arg = c.freeName(f.Label, f.Name)
+	}
+	c.Args, c.Route.Web.Inputs = append(c.Args, Arg{Name: input.Arg, Schema: schema}), append(c.Route.Web.Inputs, input)
+}
+
+const mostChoices = 24
+
+// areRecords reports whether choices are the user's data, which a plan must not
+// hold, and which change.
+func (in *inference) areRecords(options []domain.Choice) bool {
+	if len(options) > mostChoices {
+		return true
+	}
+	return slices.ContainsFunc(options, func(o domain.Choice) bool {
+		id, err := strconv.Atoi(o.Value)
+		yesOrNo := err == nil && id <= 1 && len(options) == 2 && (options[0].Value == "0" || options[1].Value == "0") && len(page.Words(options[0].Text+" "+options[1].Text)) <= 3
+		return in.isRecord(o.Text) || in.isRecord(o.Value) || page.IsIdentifier(o.Value) && !yesOrNo
+	})
+}
+
+func enum(options []domain.Choice) []domain.JSON {
+	var texts []domain.JSON
+	for _, option := range options {
+		if text := domain.Quote(option.Text); option.Text != "" && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// freeName gives an argument the name of its label or, failing that, of its control.
+func (c *Candidate) freeName(label, name string) string {
+	words := page.Words(strings.ToLower(label))
+	own := plan.ToolName(strings.TrimSuffix(name, "__exact"))
+	free := func(name string) bool {
+		return name != "" && c.arg(name) == nil && !slices.Contains([]string{"limit", "cursor", "jq", "query"}, name)
+	}
+	for _, candidate := range []string{plan.ToolName(strings.Join(words, " ")), own} {
+		if free(candidate) && (len(words) <= 4 || candidate == own) {
+			return candidate
+		}
+	}
+	base := cmp.Or(own, "field")
+	if c.Risk != domain.Read && free("new_"+base) {
+		return "new_" + base
+	}
+	for i := 2; ; i++ {
+		if numbered := base[:min(len(base), 60)] + "_" + strconv.Itoa(i); free(numbered) {
+			return numbered
+		}
+	}
+}
+
+// record makes the tool that reads one page of a kind, if such a page has anything to say.
+func (in *inference) record(k *kind) *Candidate {
+	var objects []page.Object
+	var labels []string
+	var best page.Record
+	from, structured := k.samples[0], true
+	for i, sample := range k.samples {
+		r := sample.Page.Record(in.site)
+		if objects = append(objects, r.Fields); i == 0 {
+			labels = slices.Compact(slices.Clone(r.Labels))
+		}
+		labels = slices.DeleteFunc(labels, func(name string) bool {
+			return !slices.Contains(r.Labels, name) || in.isRecord(strings.ReplaceAll(name, "_", " "))
+		})
+		structured = structured && len(r.Text) < 400+4*len(r.Fields.JSON())
+		if i == 0 || len(r.Object().JSON()) > len(best.Object().JSON()) {
+			best, from = r, sample
+		}
+	}
+	own := len(k.Vars) > 0 && (k.listed || k.endsInVar())
+	editing := slices.ContainsFunc(from.Page.Forms(), func(f *page.Form) bool {
+		return f.Method == http.MethodPost && f.Zone == page.Content && !f.Hidden && len(f.Fields()) > 0
+	})
+	switch {
+	case in.creates(k) && editing, len(best.Fields)+len(best.Children) == 0 && best.Text == "":
+		return nil
+	case own:
+	case editing && (len(best.Fields) == 0 || in.shownElsewhere(k, labels)):
+		return nil
+	case !editing && (len(best.Fields) < 2 && len(best.Text) < 200 || from.Page.SaysEmpty()):
+		return nil
+	}
+	c := in.candidate(k, from)
+	c.verb, c.noun, c.Route.Web.Record = "get", in.recordNoun(k), &domain.Record{Numbers: numbers(labels, objects)}
+	if structured && len(labels) > 1 {
+		c.Route.Web.Record.Fields = labels
+	}
+	if !own && editing && in.edits(k) {
+		c.noun = in.subjectNoun(k) + " form"
+	}
+	c.shows = slices.Clone(labels)
+	for _, name := range best.Children.Names() {
+		if !in.isRecord(strings.ReplaceAll(name, "_", " ")) && structured {
+			c.shows = append(c.shows, name)
+		}
+	}
+	if best.Text != "" {
+		c.shows = append(c.shows, "text")
+	}
+	return c
+}
+
+// shownElsewhere reports whether the record's own page shows most of what its edit form does.
+func (in *inference) shownElsewhere(k *kind, labels []string) bool {
+	owner := in.owner(k)
+	if owner == nil || owner == k {
+		return false
+	}
+	r := owner.samples[0].Page.Record(in.site)
+	missing := slices.DeleteFunc(slices.Clone(labels), func(name string) bool { return slices.Contains(r.Labels, name) })
+	// The heading and the text stand for two of the form's fields.
+	return len(r.Labels) > 0 && len(missing) <= 2
+}
+
+// owner gives the kind that is the page of the record which a kind's last argument names.
+func (in *inference) owner(k *kind) *kind {
+	if len(k.Vars) == 0 {
+		return nil
+	}
+	var best *kind
+	for _, other := range in.order {
+		if len(other.Vars) == len(k.Vars) && other.Vars[len(k.Vars)-1].Root() == k.Vars[len(k.Vars)-1].Root() && (other.listed || other.endsInVar()) &&
+			(best == nil || len(other.Pattern) < len(best.Pattern)) {
+			best = other
+		}
+	}
+	return best
+}
+
+// ByText describes an argument whose choices are read from the site at each call.
+const ByText = "One of the site's choices, by its visible text."

@@ -1,0 +1,289 @@
+package shape
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/adapter/web/page"
+)
+
+var (
+	wordlike = regexp.MustCompile(`^/?[A-Za-z][\w./-]*$`)
+	fileName = regexp.MustCompile(`(?i)[^@]\.[a-z][a-z0-9]{0,3}$`)
+	notFile  = regexp.MustCompile(`(?i)@|\.(html?|php|aspx?|jsp|git|com|org|net|io)$`)
+	// A parameter with such a name orders, translates or narrows a page, wherever it is seen.
+	adjusts = regexp.MustCompile(`(?i)sort|order|dir|lang|locale|theme|filter|state|status|format|redirect|return|^(q|s|next|type|ref|from|ns|utm_.*)$`)
+	keyName = regexp.MustCompile(`(?i)(id|pk|key|uuid)$`)
+	// These are pages of their own, even beside the names of records.
+	ownPages = []string{"new", "add", "create", "edit", "search", "index", "all", "settings", "login", "page"}
+)
+
+// claim says that one segment of an address is variable.
+type claim struct {
+	parts []string
+	at    int
+	// weak claims hold only if their pages turn out to be built alike.
+	weak, listed bool
+	same         *Var
+	target       *url.URL
+}
+
+type learner struct {
+	*Model
+	pages  []*page.Page
+	claims []claim
+	// menus holds the paths that menus lead to, and framed those of the site's own frame.
+	menus, framed map[string]bool
+	builds        map[string]string
+}
+
+// Learn makes a model from pages of one origin.
+func Learn(pages []*page.Page) *Model {
+	l := &learner{
+		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}},
+		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{},
+	}
+	for _, p := range pages {
+		for _, link := range p.Links() {
+			if path := strings.Join(segments(link.URL), "/"); p.Local(link.URL) && (link.Zone == page.Frame || link.Zone == page.Menu) {
+				l.menus[path], l.framed[path] = true, l.framed[path] || link.Zone == page.Frame
+			}
+		}
+	}
+	for _, p := range pages {
+		for _, c := range p.Collections() {
+			l.claimDifferences(p, c)
+			l.claimNames(p, c)
+		}
+		l.claimProse(p)
+	}
+	l.settle()
+	l.learnQueries()
+	// What a page repeats of its own address is known only once that has a shape.
+	for range 2 {
+		l.claims = nil
+		for _, p := range pages {
+			l.echo(p)
+		}
+		l.settle()
+	}
+	return l.Model
+}
+
+func ownLinks(p *page.Page, c *page.Collection) []*page.Link {
+	var links []*page.Link
+	for _, item := range c.Items {
+		if item.Link != nil && p.Local(item.Link.URL) {
+			links = append(links, item.Link)
+		}
+	}
+	return links
+}
+
+// claimDifferences takes the segments in which the items of a list differ.
+func (l *learner) claimDifferences(p *page.Page, c *page.Collection) {
+	byLength := map[int][]*page.Link{}
+	for _, link := range ownLinks(p, c) {
+		byLength[len(segments(link.URL))] = append(byLength[len(segments(link.URL))], link)
+	}
+	for _, length := range slices.Sorted(maps.Keys(byLength)) {
+		links := byLength[length]
+		var differing []int
+		for i := range length {
+			if slices.ContainsFunc(links, func(link *page.Link) bool { return segments(link.URL)[i] != segments(links[0].URL)[i] }) {
+				differing = append(differing, i)
+			}
+		}
+		if len(differing) == 0 || len(links)*2 < len(c.Items) && len(links) < 3 {
+			continue
+		}
+		last, inMenus := differing[len(differing)-1], 0
+		for _, link := range links {
+			if l.menus[strings.Join(segments(link.URL)[:last+1], "/")] {
+				inMenus++
+			}
+		}
+		// Sections of the site are in its menus. Records may be too, but differ in more than a name.
+		if inMenus*10 >= len(links)*7 && c.Bare() {
+			continue
+		}
+		for _, link := range links {
+			parts := segments(link.URL)
+			for _, i := range differing {
+				if i == last || strings.Contains(link.Text, unescape(parts[i])) {
+					l.claims = append(l.claims, claim{parts: parts, at: i, weak: c.Bare() || inMenus*10 >= len(links)*7 || len(differing) > 1 && i == last && len(links) < 3, listed: i == last, target: link.URL})
+				}
+			}
+		}
+	}
+}
+
+// claimNames takes a link in an item whose text is its last segment. That shows
+// a variable even where all the items agree, as on their owner.
+func (l *learner) claimNames(p *page.Page, c *page.Collection) {
+	if c.Bare() {
+		return
+	}
+	targets := map[string]map[string]bool{}
+	var named []*page.Link
+	for _, item := range c.Items {
+		for _, link := range item.Links {
+			if parts := segments(link.URL); p.Local(link.URL) && len(parts) > 0 && link.Text == unescape(parts[len(parts)-1]) && !link.Acts && !link.Button && link.URL.RawQuery == "" {
+				if targets[link.Text] == nil {
+					targets[link.Text] = map[string]bool{}
+				}
+				targets[link.Text][link.URL.Path], named = true, append(named, link)
+			}
+		}
+	}
+	for _, link := range named {
+		if parts := segments(link.URL); len(targets[link.Text]) == 1 && !slices.Contains(ownPages, link.Text) {
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1})
+		}
+	}
+}
+
+// claimProse takes the links in running text, by which a wiki's pages lead to each other.
+func (l *learner) claimProse(p *page.Page) {
+	for _, link := range p.Links() {
+		parts := segments(link.URL)
+		if link.Prose && link.Zone == page.Content && !link.Button && !link.Acts && p.Local(link.URL) && len(parts) > 0 && link.URL.RawQuery == "" && !l.menus[strings.Join(parts, "/")] {
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, weak: true, target: link.URL})
+		}
+	}
+}
+
+// settle turns claims into variables, from the root down, since each prefix
+// depends on the variables before it.
+func (l *learner) settle() {
+	slices.SortStableFunc(l.claims, func(a, b claim) int { return a.at - b.at })
+	for start := 0; start < len(l.claims); {
+		weak, order := map[string][]claim{}, []string(nil)
+		var touched []*Var
+		at := l.claims[start].at
+		for ; start < len(l.claims) && l.claims[start].at == at; start++ {
+			c := l.claims[start]
+			prefix, rest := l.path(c.parts[:at])
+			switch {
+			case rest || slices.Contains(ownPages, c.parts[at]):
+			case c.weak && !page.IsIdentifier(c.parts[at]):
+				if weak[prefix.Pattern] == nil {
+					order = append(order, prefix.Pattern)
+				}
+				weak[prefix.Pattern] = append(weak[prefix.Pattern], c)
+			default:
+				touched = append(touched, l.grant(prefix.Pattern, c))
+			}
+		}
+		for _, prefix := range order {
+			if l.confirmed(prefix, weak[prefix]) {
+				for _, c := range weak[prefix] {
+					touched = append(touched, l.grant(prefix, c))
+				}
+			}
+		}
+		for _, v := range touched {
+			v.Rest = v.Rest || v.Root().Rest
+		}
+	}
+}
+
+func (l *learner) grant(prefix string, c claim) *Var {
+	v, value := l.at(prefix, ""), unescape(c.parts[c.at])
+	v.Values[value], v.listed = true, v.listed || c.listed
+	v.Rest = v.Rest || c.listed && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") && !strings.HasSuffix(prefix, Slot+"/"+Slot) &&
+		fileName.MatchString(value) && !notFile.MatchString(value) && filesAt(prefix, value)
+	l.alias(v, c.same)
+	return v
+}
+
+// filesAt tells a file from a record whose name has a dot, as a library's may.
+func filesAt(prefix, value string) bool {
+	return strings.Count(prefix, "/") > 1 || prefix != "/"+Slot && strings.Count(value, ".") == 1
+}
+
+func (l *learner) alias(v, same *Var) {
+	if same != nil && !v.listed && v.Same == nil && same.Root() != v {
+		v.Same = same.Root()
+	}
+}
+
+// confirmed reports whether most of the pages that weak claims lead to are built alike.
+func (l *learner) confirmed(prefix string, claims []claim) bool {
+	if v := l.vars[[2]string{prefix, ""}]; v != nil && v.listed && prefix != "" && slices.ContainsFunc(slices.Collect(maps.Keys(v.Values)), func(value string) bool { return !page.IsIdentifier(value) }) {
+		return true
+	}
+	claimed := map[string]bool{}
+	for _, c := range claims {
+		claimed[c.target.Path] = true
+	}
+	counts, fetched, most := map[string]int{}, 0, 0
+	for _, p := range l.pages {
+		if claimed[p.URL.Path] {
+			claimed[p.URL.Path] = false
+			if _, known := l.builds[p.URL.Path]; !known {
+				l.builds[p.URL.Path] = p.Build()
+			}
+			counts[l.builds[p.URL.Path]]++
+			fetched, most = fetched+1, max(most, counts[l.builds[p.URL.Path]])
+		}
+	}
+	return most >= 2 && most*2 >= fetched && len(claimed) >= 3
+}
+
+// echo finds, in a page's links, the values of its own address, and in an item's
+// links those of the item's.
+func (l *learner) echo(p *page.Page) {
+	own := l.Of(p.URL)
+	for _, link := range p.Links() {
+		l.echoIn(p, own, p.URL, link.URL)
+	}
+	for _, form := range p.Forms() {
+		l.echoIn(p, own, p.URL, form.Action)
+	}
+	for _, c := range p.Collections() {
+		for _, item := range c.Items[:min(len(c.Items), 30)] {
+			if item.Link == nil || len(item.Links) < 2 {
+				continue
+			}
+			own := l.Of(item.Link.URL)
+			for _, link := range item.Links {
+				l.echoIn(p, own, item.Link.URL, link.URL)
+			}
+		}
+	}
+}
+
+func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
+	if len(own.Vars) == 0 || !p.Local(target) {
+		return
+	}
+	parts, theirs := segments(target), segments(from)
+	shared := 0
+	for shared < min(len(parts), len(theirs)) && parts[shared] == theirs[shared] {
+		shared++
+	}
+	used, _ := l.path(parts[:shared])
+	for i, v := range own.Vars {
+		if slices.Contains(used.Vars, v) {
+			continue
+		}
+		value := own.Values[i]
+		for at := shared; at < len(parts); at++ {
+			if (unescape(parts[at]) == value || v.Rest && unescape(strings.Join(parts[at:], "/")) == value) && (!l.framed[strings.Join(parts[:at+1], "/")] || v.Rest || page.IsIdentifier(value)) {
+				l.claims = append(l.claims, claim{parts: parts, at: at, same: v})
+				break
+			}
+		}
+		for name, values := range target.Query() {
+			// A small number is too likely to be something else.
+			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1) {
+				path, _ := l.path(parts)
+				l.alias(l.at(path.Pattern, name), v)
+			}
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package shape
+
+import (
+	"net/url"
+	"path"
+	"slices"
+
+	"mcpgen/templates/adapter/web/page"
+)
+
+func (l *learner) pathOf(target *url.URL) string {
+	s, _ := l.path(segments(target))
+	return s.Pattern
+}
+
+func (l *learner) learnQueries() {
+	framed := map[string]bool{}
+	// seen counts the links to each path, and with those that have each parameter.
+	seen, with := map[string]int{}, map[[2]string]int{}
+	var named [][2]string
+	for _, p := range l.pages {
+		for _, link := range p.Links() {
+			if !p.Local(link.URL) {
+				continue
+			}
+			at := l.pathOf(link.URL)
+			seen[at]++
+			framed[link.URL.RequestURI()] = framed[link.URL.RequestURI()] || link.Zone == page.Frame
+			for name, values := range link.URL.Query() {
+				key := [2]string{at, name}
+				with[key]++
+				if keyName.MatchString(name) && values[0] != "" && !page.IsToken(name) && (page.IsIdentifier(values[0]) || name == "id") {
+					named = append(named, key)
+				}
+				if link.Zone == page.Frame && wordlike.MatchString(values[0]) && !page.IsIdentifier(values[0]) && !adjusts.MatchString(name) && !page.IsToken(name) &&
+					(link.URL.Path != p.URL.Path || path.Ext(link.URL.Path) != "") && !link.Acts {
+					l.selectors[key] = true
+				}
+			}
+		}
+	}
+	for _, key := range named {
+		if with[key] == seen[key[0]] || key[1] == "id" {
+			l.at(key[0], key[1])
+		}
+	}
+	for _, p := range l.pages {
+		for _, c := range p.Collections() {
+			l.learnKeys(p, c, framed)
+		}
+	}
+}
+
+// learnKeys takes the parameters in which the items of a list differ.
+func (l *learner) learnKeys(p *page.Page, c *page.Collection, framed map[string]bool) {
+	values, links := map[[2]string]map[string]bool{}, ownLinks(p, c)
+	inFrame := 0
+	for _, link := range links {
+		if framed[link.URL.RequestURI()] {
+			inFrame++
+		}
+		for name, given := range link.URL.Query() {
+			key := [2]string{l.pathOf(link.URL), name}
+			if values[key] == nil {
+				values[key] = map[string]bool{}
+			}
+			values[key][given[0]] = true
+		}
+	}
+	beside := slices.ContainsFunc(p.Collections(), func(other *page.Collection) bool { return !other.Bare() && len(other.Items) > 0 })
+	for key, distinct := range values {
+		name := key[1]
+		filters := beside && key[0] == l.pathOf(p.URL) && !p.URL.Query().Has(name)
+		switch {
+		case len(distinct) < 2 || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name):
+		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
+		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
+		default:
+			l.at(key[0], name).listed = true
+		}
+	}
+}

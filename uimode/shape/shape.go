@@ -1,0 +1,151 @@
+// Package shape groups a site's addresses into kinds. From the pages seen so
+// far it learns which segments and parameters name a record, which choose what a
+// script does, and which only narrow a list.
+package shape
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/adapter/web/page"
+)
+
+// Slot marks the place of a variable in a pattern.
+const Slot = "{}"
+
+// Var is a segment or parameter whose value names a record.
+type Var struct {
+	// Prefix is the pattern of the path up to the variable.
+	Prefix string
+	// Param is the parameter's name, and is empty for a segment.
+	Param  string
+	Values map[string]bool
+	// Rest is set on a segment that takes the rest of the path, as a file's name does.
+	Rest bool
+	// Same is another variable that always has this one's value.
+	Same *Var
+	// listed is set if the items of a list differ in the variable.
+	listed bool
+}
+
+// Root follows Same to its end.
+func (v *Var) Root() *Var {
+	for v.Same != nil {
+		v = v.Same
+	}
+	return v
+}
+
+// Shape is the kind of an address.
+type Shape struct {
+	// Pattern is the path and the query that matters, with Slot for each variable.
+	Pattern string
+	Vars    []*Var
+	Values  []string
+	// Extras are the parameters that are no part of the kind.
+	Extras url.Values
+}
+
+// Model is what has been learned of a site's addresses. It is not safe for
+// concurrent use.
+type Model struct {
+	vars      map[[2]string]*Var
+	selectors map[[2]string]bool
+}
+
+func (m *Model) at(prefix, param string) *Var {
+	key := [2]string{prefix, param}
+	if m.vars[key] == nil {
+		m.vars[key] = &Var{Prefix: prefix, Param: param, Values: map[string]bool{}}
+	}
+	return m.vars[key]
+}
+
+func segments(target *url.URL) []string {
+	if path := strings.Trim(target.EscapedPath(), "/"); path != "" {
+		return strings.Split(path, "/")
+	}
+	return nil
+}
+
+func unescape(segment string) string {
+	if plain, err := url.PathUnescape(segment); err == nil {
+		return plain
+	}
+	return segment
+}
+
+// path gives the shape of some segments, and whether a variable took them all.
+func (m *Model) path(parts []string) (s Shape, rest bool) {
+	for i, part := range parts {
+		value, v := unescape(part), m.vars[[2]string{s.Pattern, ""}]
+		if v != nil && v.Rest {
+			value, rest = unescape(strings.Join(parts[i:], "/")), true
+		} else if page.IsIdentifier(value) {
+			v = m.at(s.Pattern, "")
+			v.Values[value] = true
+		} else if v == nil || !v.Values[value] {
+			s.Pattern += "/" + part
+			continue
+		}
+		s.Pattern, s.Vars, s.Values = s.Pattern+"/"+Slot, append(s.Vars, v), append(s.Values, value)
+		if rest {
+			break
+		}
+	}
+	return s, rest
+}
+
+// Of gives an address's shape.
+func (m *Model) Of(target *url.URL) Shape {
+	s, rest := m.path(segments(target))
+	path, query := s.Pattern, target.Query()
+	if path == "" || strings.HasSuffix(target.Path, "/") && !rest {
+		s.Pattern += "/"
+	}
+	s.Extras = url.Values{}
+	separator := "?"
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		value, key := query.Get(name), [2]string{path, name}
+		switch v := m.vars[key]; {
+		case value == "" || name == "":
+			continue
+		case v != nil:
+			v.Values[value] = true
+			s.Pattern, s.Vars, s.Values = s.Pattern+separator+url.QueryEscape(name)+"="+Slot, append(s.Vars, v), append(s.Values, value)
+		case m.selectors[key] || selects(name, value):
+			s.Pattern += separator + url.QueryEscape(name) + "=" + strings.ReplaceAll(url.QueryEscape(value), "%2F", "/")
+		default:
+			s.Extras[name] = query[name]
+			continue
+		}
+		separator = "&"
+	}
+	return s
+}
+
+func selects(name, value string) bool {
+	return (page.Dispatches(name) || name == "page" || name == "p") && wordlike.MatchString(value)
+}
+
+// Fixes reports whether a parameter is part of the shape.
+func (s Shape) Fixes(name string) bool {
+	name = url.QueryEscape(name) + "="
+	return strings.Contains(s.Pattern, "?"+name) || strings.Contains(s.Pattern, "&"+name)
+}
+
+// Literals lists the fixed segments and parameter values, in order.
+func (s Shape) Literals() []string {
+	path, query, _ := strings.Cut(s.Pattern, "?")
+	parts := strings.Split(path, "/")
+	for pair := range strings.SplitSeq(query, "&") {
+		_, value, _ := strings.Cut(pair, "=")
+		parts = append(parts, value)
+	}
+	for i, part := range parts {
+		parts[i] = unescape(part)
+	}
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == Slot })
+}
