@@ -6,6 +6,7 @@ import (
 	"mcpgen/templates/adapter/auth"
 	"mcpgen/templates/adapter/browser"
 	"mcpgen/templates/adapter/httpapi"
+	"mcpgen/templates/adapter/web"
 	"mcpgen/templates/app"
 	"mcpgen/templates/domain"
 )
@@ -17,6 +18,9 @@ func New(service *domain.Service, settings domain.Settings, extra ...domain.Adap
 	adapters := []domain.Adapter{auth.Attach}
 	if needs.Browser {
 		adapters = append(adapters, browser.Attach)
+	}
+	if needs.Web {
+		adapters = append(adapters, web.Attach)
 	}
 	if needs.API {
 		adapters = append(adapters, httpapi.Attach)
