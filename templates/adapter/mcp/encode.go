@@ -1,26 +1,24 @@
 package mcp
 
 import (
-	"bytes"
 	"encoding/json"
+	"io"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-// encode gives a message as one line.
-func encode(message mcp.JSONRPCMessage) []byte {
+// encode writes a message as one line, in one write.
+func encode(out io.Writer, message mcp.JSONRPCMessage) {
 	response, isResponse := message.(mcp.JSONRPCResponse)
 	if isResponse {
 		response.Result = flatten(response.Result)
 		message = response
 	}
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(message); err != nil && isResponse {
-		return encode(mcp.NewJSONRPCError(response.ID, mcp.INTERNAL_ERROR, err.Error(), nil))
+		encode(out, mcp.NewJSONRPCError(response.ID, mcp.INTERNAL_ERROR, err.Error(), nil))
 	}
-	return line.Bytes()
 }
 
 // The results that can be large, as plain structs. The types of mcp-go encode

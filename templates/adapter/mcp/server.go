@@ -32,11 +32,17 @@ func newBridge(a *app.App) *bridge {
 	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		result.Tools = b.tools()
 	})
-	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
+		current := b.app.Load().Service()
+		result.ServerInfo.Name, result.Instructions = current.Name, current.Description
 		b.declared.put(server.ClientSessionFromContext(ctx).SessionID(), request.Params.Capabilities.Elicitation)
 	})
-	b.server = server.NewMCPServer(service.Name, version, server.WithToolCapabilities(false),
-		server.WithInstructions(service.Description), server.WithHooks(hooks))
+	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
+		current := b.app.Load().Service()
+		result.Instructions = current.Description
+		result.EnsureResultMeta().SetServerInfo(mcp.Implementation{Name: current.Name, Version: version})
+	})
+	b.server = server.NewMCPServer(service.Name, version, server.WithToolCapabilities(false), server.WithHooks(hooks))
 	b.use(a)
 	for _, resource := range service.Resources {
 		b.addResource(resource)

@@ -54,10 +54,9 @@ func (s *session) forwardNotifications(ctx context.Context) {
 // send writes a message. A client that has stopped reading also ends the
 // input, so errors are dropped.
 func (s *session) send(message mcp.JSONRPCMessage) {
-	line := encode(message)
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	_, _ = s.out.Write(line)
+	encode(s.out, message)
 }
 
 // notify sends at once, where the channel could let a later result overtake.
