@@ -68,7 +68,7 @@ func TestMistakesInOptionsGetASuggestion(t *testing.T) {
 
 func TestTokenEndpointsAndProbesAreDropped(t *testing.T) {
 	for key, want := range map[string]string{
-		"POST /oauth/token": "token", "POST /api/v1/login/access-token": "token", "POST /auth/refresh": "token", "POST /issue": "token",
+		"POST /oauth/token": "token", "POST /api/v1/login/access-token": "token", "POST /auth/refresh": "token", "POST /issue": "token", "GET /user/login": "token",
 		"GET /healthz": "health", "GET /-/ready": "health", "GET /api/health/live": "health", "HEAD /ping": "health",
 		"POST /users/{id}/tokens": "", "GET /tokens": "", "POST /refresh": "", "GET /patients/{id}/health": "", "GET /cluster/health": "", "GET /status": "",
 	} {

@@ -111,13 +111,15 @@ func (r *refresh) link() {
 	r.to = pair(len(r.base), len(r.sights),
 		by(func(s *Sighting) string { return s.key + " " + s.name }),
 		by(func(s *Sighting) string { return s.key + " " + s.route }),
-		by(func(s *Sighting) string {
-			if r.plan.Source.Kind == UI {
-				return s.name // a site may move a page, and its tools can share one
-			}
-			return withoutParams(s.key)
-		}),
+		by(func(s *Sighting) string { return r.plan.operationID(withoutParams(s.key), s.name) }),
+		by(func(s *Sighting) string { return movedID(s.key, s.name) }),
 	)
+}
+
+// movedID stays the same when an operation moves to another path.
+func movedID(key, name string) string {
+	method, path, _ := strings.Cut(key, " ")
+	return method + " " + cmp.Or(name, path)
 }
 
 // mergeTools brings each of the plan's tools up to date.

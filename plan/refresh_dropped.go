@@ -21,12 +21,16 @@ func (r *refresh) mergeDropped() {
 	match := pair(len(old), len(offers),
 		by(func(d Dropped) string { return d.Key() + " " + d.Name }),
 		by(func(d Dropped) string { return withoutParams(d.Key()) }),
+		by(func(d Dropped) string { return movedID(d.Key(), d.Name) }),
 	)
 	met := make([]bool, len(offers))
 	for i, j := range match {
 		d := old[i]
 		if j >= 0 {
-			met[j] = true
+			if met[j] = true; d.Path != offers[j].Path {
+				r.reportUnexposed(Changed, offers[j], "it was at "+d.Key())
+				d.Path = offers[j].Path
+			}
 		}
 		switch {
 		case d.chosen() && (j >= 0 || d.By != ByModel):

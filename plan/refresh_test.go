@@ -123,6 +123,28 @@ func TestAnEditedToolOutlivesItsOperation(t *testing.T) {
 	}
 }
 
+func TestEditsAndDropsFollowAnOperationThatMoves(t *testing.T) {
+	text := edit(t, shopText(t), "About /customers.", "Our people.", "    by: profile\n", "")
+	got, changes := refreshed(t, text, shopWith(func(p *Plan) {
+		p.Tools[3], p.Tools[5] = op("deleteOrder", "DELETE /v2/orders/{id}"), op("listCustomers", "GET /people")
+	}), Options{Profile: Full})
+	wantIn(t, changes, "changed GET /people (list_customers): it was at GET /customers", "it was at DELETE /orders/{id}")
+	if p := parsed(t, got); names(p) != "list_orders get_order create_order list_customers refund_order" || p.Tools[3].Description != "Our people." {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestVerifyingGoesToThePlansAddress(t *testing.T) {
+	p := parsed(t, edit(t, shopText(t), "name: get_order", "name: get_order\n    verified: true"))
+	changes, err := p.Refresh(shopWith(func(p *Plan) { p.BaseURL = "https://other.example" })(), Options{}, func(fresh *Plan) error {
+		fresh.Tools[0].Verified = fresh.BaseURL == "https://shop.example/api"
+		return nil
+	})
+	if err != nil || len(changes) != 2 || changes[1].Kind != Failing || !p.Tools[0].Verified || p.Tools[1].Verified {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
 func TestRefreshOfMergedRoutes(t *testing.T) {
 	p := finished(t, shop(), Options{})
 	p.Remember()

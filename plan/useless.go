@@ -40,6 +40,9 @@ func isTokenEndpoint(route domain.Route, auth domain.Auth) bool {
 		return false
 	}
 	last := words[len(words)-1]
+	if (last == "login" || last == "signin") && len(words) <= 2 {
+		return true
+	}
 	if route.Method == "GET" {
 		return (last == "token" || last == "authorize") && strings.HasPrefix(words[0], "oauth")
 	}
