@@ -161,7 +161,8 @@ func (s specSearch) try(ctx context.Context, leads []string, how Hiding) bool {
 		var group errgroup.Group
 		for i, lead := range batch {
 			u, err := s.page.Parse(lead)
-			if err != nil || s.tried[u.String()] {
+			// A page on the internet has no say over what is asked of private hosts.
+			if err != nil || s.tried[u.String()] || Public(s.page) && !Public(u) {
 				continue
 			}
 			s.tried[u.String()] = true

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/url"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"mcpgen/apimode"
@@ -106,6 +108,7 @@ func (e *entry) draft(found *reference) *plan.Plan {
 		p.Notes = append(p.Notes, "the docs name no real host; set MCPGEN_BASE_URL when the server starts, or give --base-url")
 	}
 	apimode.Draft(p, found.api.Operations)
+	addExamples(p, found.api.Operations)
 	if e.OnPage != nil {
 		for _, page := range found.pages {
 			e.OnPage(page.URL, page.Text())
@@ -113,3 +116,30 @@ func (e *entry) draft(found *reference) *plan.Plan {
 	}
 	return p
 }
+
+// addExamples makes each tool's example the docs' own. Docs seldom say all that
+// is required, so the required arguments alone often make a call that fails.
+func addExamples(p *plan.Plan, ops []apimode.Operation) {
+	shown := map[string]domain.JSON{}
+	for _, op := range ops {
+		for _, param := range op.Params {
+			shown[op.Method+" "+op.Path+" "+param.Name] = param.Example
+		}
+	}
+	for i, tool := range p.Tools {
+		route := tool.Routes[0]
+		var members []string
+		for _, param := range route.API.Params {
+			value := shown[route.Key()+" "+param.WireName()]
+			if value != "" && param.Arg != "" && (len(members) < exampleArguments || slices.Contains(tool.Input.Required, param.Arg)) {
+				members = append(members, string(domain.Quote(param.Arg)+":"+value))
+			}
+		}
+		if members != nil {
+			p.Tools[i].Example = domain.JSON("{" + strings.Join(members, ",") + "}")
+		}
+	}
+}
+
+// exampleArguments is where an example stops taking optional arguments.
+const exampleArguments = 4

@@ -57,8 +57,10 @@ func (r *Reference) Calls(link *url.URL) bool {
 type API struct {
 	Title string
 	// BaseURL is only a path, or empty, if the docs name no real host.
-	BaseURL    string
-	Auth       domain.Auth
+	BaseURL string
+	Auth    domain.Auth
+	// Operations have a parameter's example only where the first example of
+	// the operation has it, or the parameter is required.
 	Operations []apimode.Operation
 }
 
@@ -99,7 +101,7 @@ func (r *Reference) API(baseURL string) API {
 	}) {
 		base = given.segments
 	}
-	api := API{Title: r.title(), BaseURL: home.origin + strings.TrimSuffix("/"+strings.Join(base, "/"), "/"), Auth: findAuth(r.pages, all)}
+	api := API{Title: r.product(), BaseURL: home.origin + strings.TrimSuffix("/"+strings.Join(base, "/"), "/"), Auth: findAuth(r.pages, all)}
 	media := usualMedia(r.pages, endpoints)
 	for _, e := range endpoints {
 		api.Operations = append(api.Operations, e.operation(len(base), api.Auth, media))
@@ -131,30 +133,3 @@ func (r *Reference) markForeign() {
 		p.foreign = i > 0 && total >= 5 && declares[i] == 0 && !named && !prefaceName.MatchString(path.Base(address.Path))
 	}
 }
-
-// title is the product's name: the part of the entry page's title that is not
-// about documentation, and that the other pages repeat.
-func (r *Reference) title() string {
-	var names tally[string]
-	for _, p := range r.pages[:min(len(r.pages), 10)] {
-		if p.foreign && !titleParts.MatchString(p.Title) {
-			continue
-		}
-		text := p.Title
-		if text == "" && len(p.sections) > 1 && p == r.pages[0] {
-			text = p.sections[1].title
-		}
-		for _, part := range titleParts.Split(text, -1) {
-			if name := strings.Join(strings.Fields(aboutDocs.ReplaceAllString(title(part), "")), " "); name != "" {
-				names.add(name, 1)
-			}
-		}
-	}
-	name, _ := names.winner()
-	return name
-}
-
-var (
-	titleParts = regexp.MustCompile(` [|–—·•»-] |: `)
-	aboutDocs  = regexp.MustCompile(`(?i)\b(apis?|rest(ful)?|http|web|json|reference|documentation|docs|developers?|guides?|manual|overview|introduction|endpoints?|the|home|v?\d+(\.\d+)*)\b|[®™]`)
-)

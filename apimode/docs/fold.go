@@ -18,6 +18,8 @@ type endpoint struct {
 	mentions []*mention
 	// spans are the stretches of text that describe it.
 	spans []span
+	// twin is another method on the same path that shares the text.
+	twin *endpoint
 	// besideWrite is set where the text is also about a method that has a body.
 	besideWrite bool
 	fields      []field

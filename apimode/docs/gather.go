@@ -15,6 +15,7 @@ func hasBody(method string) bool { return method == "POST" || method == "PUT" ||
 // describes, then those that its examples show.
 func (e *endpoint) gather() {
 	var stated, shown []field
+	lent := map[string]domain.JSON{}
 	for i, s := range e.spans {
 		// Later mentions are tutorials, where lists are seldom of parameters.
 		described, seen := s.fields(e.method, i > 0 && len(stated) > 0)
@@ -24,6 +25,13 @@ func (e *endpoint) gather() {
 		stated = append(stated, m.fields...)
 		shown = append(shown, m.sent()...)
 	}
+	for _, m := range e.examples() {
+		for _, f := range m.sent() {
+			if m.endpoint != e {
+				lent[f.name] = cmp.Or(lent[f.name], f.example)
+			}
+		}
+	}
 	// Many templates head every table "Query parameters". The examples know better.
 	seen := map[string]domain.Place{}
 	for _, f := range shown {
@@ -32,6 +40,7 @@ func (e *endpoint) gather() {
 		}
 	}
 	for i, f := range stated {
+		stated[i].example = cmp.Or(f.example, lent[f.name])
 		if f.in == domain.InQuery && seen[f.name] == domain.InField && hasBody(e.method) {
 			stated[i].in = domain.InField
 		}

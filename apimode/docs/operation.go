@@ -21,6 +21,8 @@ const (
 var (
 	// ownHeader is a header that the server sets itself, or that no caller needs.
 	ownHeader  = regexp.MustCompile(`(?i)^(accept.*|content-.*|authorization|cookie|host|user-agent|transfer-encoding|connection|date|origin)$`)
+	pointing   = regexp.MustCompile(`^The following (\w+)`)
+	asShown    = regexp.MustCompile(`,? as (shown|follows)\b.*:$`)
 	deprecated = regexp.MustCompile(`(?i)[(\[]deprecated|^deprecated\b|\bdeprecated$|^this (api|endpoint|method|call) (is|has been) deprecated`)
 )
 
@@ -44,7 +46,14 @@ func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apim
 	if op.Media == "" || domain.IsJSON(op.Media) {
 		rest = nest(rest, hasBody(e.method))
 	}
-	markRequired(rest, e.mentions)
+	examples := e.examples()
+	markRequired(rest, examples)
+	first := map[string]bool{}
+	if len(examples) > 0 {
+		for _, f := range examples[0].sent() {
+			first[f.name] = true
+		}
+	}
 	if open, ok := e.openBody(rest, op.Media); ok {
 		rest = append(slices.DeleteFunc(rest, func(f field) bool { return f.in == domain.InField }), open)
 	}
@@ -59,6 +68,9 @@ func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apim
 			continue
 		}
 		param := f.param(f.in != domain.InField && f.in != domain.InBody || domain.IsForm(op.Media) || domain.IsMultipart(op.Media))
+		if !param.Required && !first[f.name] {
+			param.Example = ""
+		}
 		if param.File {
 			op.Media = multipartMedia
 		}
@@ -129,7 +141,7 @@ func markRequired(fields []field, mentions []*mention) {
 	sent, examples := map[string]int{}, 0
 	for _, m := range mentions {
 		shown := merge(nil, m.sent())
-		if m.form == example && len(shown) > 0 && !strings.Contains(m.body, "...") && (m.body == "" || strings.HasPrefix(m.body, "{")) {
+		if len(shown) > 0 && !strings.Contains(m.body, "...") && (m.body == "" || strings.HasPrefix(m.body, "{")) {
 			examples++
 			for _, f := range shown {
 				name, _, _ := strings.Cut(f.name, "[")
@@ -187,7 +199,12 @@ func (e *endpoint) text() (summary, description string) {
 			continue
 		}
 		for _, sentence := range sentences(block.Text) {
-			if len(description) < maxDescription && (!strings.HasSuffix(sentence, ":") || description == "" && summary == "") {
+			if lead, leads := strings.CutSuffix(asShown.ReplaceAllString(sentence, ":"), ":"); leads {
+				if sentence = pointing.ReplaceAllString(lead, "This $1") + "."; description != "" || illustration.MatchString(lead) || strings.Contains(sentence, "follow") {
+					continue
+				}
+			}
+			if len(description) < maxDescription {
 				description += " " + sentence
 			}
 		}

@@ -108,3 +108,15 @@ func bodyFields(body string) []field {
 func (m *mention) sent() []field {
 	return slices.Concat(pairFields(m.query, domain.InQuery), pairFields(m.parts, domain.InField), bodyFields(m.body))
 }
+
+// examples lists the example requests of an endpoint, or else those of its twin.
+func (e *endpoint) examples() []*mention {
+	for _, each := range []*endpoint{e, e.twin} {
+		if each != nil {
+			if at := slices.IndexFunc(each.mentions, func(m *mention) bool { return m.form == example || m.form == bare }); at >= 0 {
+				return slices.DeleteFunc(slices.Clone(each.mentions[at:]), func(m *mention) bool { return m.form == prose })
+			}
+		}
+	}
+	return nil
+}

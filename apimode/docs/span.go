@@ -84,6 +84,11 @@ func (p *page) assignSpans() {
 		own.end = max(own.start, own.end)
 		for _, e := range r.endpoints {
 			e.besideWrite = e.besideWrite || writes && !hasBody(e.method)
+			if e.twin == nil {
+				if at := slices.IndexFunc(r.endpoints, func(other *endpoint) bool { return other != e && other.path() == e.path() }); at >= 0 {
+					e.twin = r.endpoints[at]
+				}
+			}
 			if n := len(e.spans); n == 0 || e.spans[n-1].page != p || e.spans[n-1].end < own.end {
 				e.spans = append(e.spans, own)
 			}
