@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -109,6 +110,7 @@ func (e *entry) draft(found *reference) *plan.Plan {
 	}
 	apimode.Draft(p, found.api.Operations)
 	addExamples(p, found.api.Operations)
+	markActions(p, found.api.Operations)
 	if e.OnPage != nil {
 		for _, page := range found.pages {
 			e.OnPage(page.URL, page.Text())
@@ -143,3 +145,21 @@ func addExamples(p *plan.Plan, ops []apimode.Operation) {
 
 // exampleArguments is where an example stops taking optional arguments.
 const exampleArguments = 4
+
+// imperative is a title such as "Cancel an order", whose first word must be a verb.
+var imperative = regexp.MustCompile(`^(?i)([a-z]+) (an?|the|all|your) `)
+
+// markActions keeps a GET whose title says that it acts from passing as a read.
+// Docs often give an action as a bare URL, with nothing in its path to tell.
+func markActions(p *plan.Plan, ops []apimode.Operation) {
+	acts := map[string]bool{}
+	for _, op := range ops {
+		verb := imperative.FindStringSubmatch(op.Summary)
+		acts[op.Method+" "+op.Path] = op.Method == http.MethodGet && verb != nil && plan.Acts(verb[1])
+	}
+	for i, tool := range p.Tools {
+		if acts[tool.Routes[0].Key()] {
+			p.Tools[i].Risk = domain.Write
+		}
+	}
+}

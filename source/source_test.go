@@ -221,3 +221,10 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		}
 	}
 }
+
+func TestDocumentedActionIsNoRead(t *testing.T) {
+	site, _ := serve(t, map[string]string{"/": catDocs + "<h2>Cancel an adoption</h2><pre>GET /api/adoptions/:id/off</pre>"})
+	if p := mustPlan(t, request(site)); len(p.Tools) != 3 {
+		t.Errorf("a read-only plan has %d tools", len(p.Tools))
+	}
+}

@@ -144,7 +144,7 @@ func (r reading) choose(ctx context.Context, e *entry) (*plan.Plan, error) {
 			return nil, err
 		}
 		if n := len(found.api.Operations); n >= e.fewestEndpoints() {
-			r.chose(plan.APIDocs, fmt.Sprintf("no spec was found, and %s describe %s", plan.Count(len(found.pages), "page"), plan.Count(n, "endpoint")))
+			r.chose(plan.APIDocs, fmt.Sprintf("found no spec, and %s in %s of docs", plan.Count(n, "endpoint"), plan.Count(len(found.pages), "page")))
 			return e.draft(found), nil
 		}
 		if r.mode() == plan.APIDocs {

@@ -60,6 +60,8 @@ func inAddress(p *page, at int) []*mention {
 			switch {
 			case p.illustrates(at) && !m.templated() && !titled:
 				m.form = example
+			case block.Kind == document.Item && noted && len(block.Links) > 0:
+				m.form = listed
 			case m.guessed && !labelled && !titled:
 				m.form = bare
 			}

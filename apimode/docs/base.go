@@ -208,6 +208,9 @@ func chooseOrigin(hosts *tally[string], agrees map[string]bool, all []*mention, 
 	return origin
 }
 
+// manyBranches under one folder make it the API's root, and not a resource.
+const manyBranches = 10
+
 // basePath is the part of every path that belongs in the base URL: the docs'
 // own prefix, or else what all share up to a word such as "api" or "v2".
 func basePath(s site, endpoints []*endpoint) []string {
@@ -222,7 +225,13 @@ func basePath(s site, endpoints []*endpoint) []string {
 	if len(s.prefix) > 0 && len(shared) >= len(s.prefix) && slices.Equal(shared[:len(s.prefix)], s.prefix) {
 		return s.prefix
 	}
-	for len(shared) > 0 && !rootWord.MatchString(shared[len(shared)-1]) {
+	branches := map[string]bool{}
+	for _, e := range endpoints {
+		if len(e.segments) > len(shared) && !variable(e.segments[len(shared)]) {
+			branches[e.segments[len(shared)]] = true
+		}
+	}
+	for len(shared) > 0 && len(branches) < manyBranches && !rootWord.MatchString(shared[len(shared)-1]) {
 		shared = shared[:len(shared)-1]
 	}
 	return shared

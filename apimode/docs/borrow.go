@@ -60,7 +60,7 @@ func borrow(pages []*page, endpoints []*endpoint) {
 				l.owners[s.page][at] = append(l.owners[s.page][at], e)
 			}
 		}
-		m := e.mentions[0]
+		m := e.main
 		l.titled[strings.ToLower(m.page.under[m.at].title)] = e
 	}
 	var shared []field
@@ -211,7 +211,7 @@ func (l library) recordFields(e *endpoint) []field {
 		parent := singular(words[len(words)-2])
 		names = []string{parent + " " + last, last}
 	}
-	m := e.mentions[0]
+	m := e.main
 	var best *span
 	for _, name := range names {
 		for _, s := range l.records[name] {

@@ -16,6 +16,8 @@ type endpoint struct {
 	target
 	method   string
 	mentions []*mention
+	// main is the mention in the text that is about the endpoint.
+	main *mention
 	// spans are the stretches of text that describe it.
 	spans []span
 	// twin is another method on the same path that shares the text.
@@ -61,6 +63,10 @@ func fold(pages []*page, all []*mention) []*endpoint {
 	}
 	for _, e := range f.endpoints {
 		slices.SortStableFunc(e.mentions, func(a, b *mention) int { return cmp.Or(int(a.form-b.form), position[a]-position[b]) })
+		// A row of an overview gives way to a section of the endpoint's own.
+		e.main = e.mentions[max(0, slices.IndexFunc(e.mentions, func(m *mention) bool {
+			return m.form != listed && (e.mentions[0].form != listed || m.page.under[m.at] != e.mentions[0].page.under[e.mentions[0].at])
+		}))]
 	}
 	slices.SortStableFunc(f.endpoints, func(a, b *endpoint) int { return position[a.mentions[0]] - position[b.mentions[0]] })
 	return f.endpoints

@@ -22,13 +22,14 @@ var (
 	// ownHeader is a header that the server sets itself, or that no caller needs.
 	ownHeader  = regexp.MustCompile(`(?i)^(accept.*|content-.*|authorization|cookie|host|user-agent|transfer-encoding|connection|date|origin)$`)
 	pointing   = regexp.MustCompile(`^The following (\w+)`)
+	history    = regexp.MustCompile(`^(?i:(changed|new|added|available) (in|since) (version|v?\d)|since v?\d|!!! )`)
 	asShown    = regexp.MustCompile(`,? as (shown|follows)\b.*:$`)
 	deprecated = regexp.MustCompile(`(?i)[(\[]deprecated|^deprecated\b|\bdeprecated$|^this (api|endpoint|method|call) (is|has been) deprecated`)
 )
 
 // operation lowers an endpoint. base counts the segments that the base URL holds.
 func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apimode.Operation {
-	m := e.mentions[0]
+	m := e.main
 	op := apimode.Operation{Method: e.method, ID: m.id, From: m.page.from(m.at)}
 	op.Summary, op.Description = e.text()
 	op.Deprecated = deprecated.MatchString(m.page.under[m.at].title) || deprecated.MatchString(op.Description)
@@ -68,7 +69,7 @@ func (e *endpoint) operation(base int, auth domain.Auth, usualMedia string) apim
 			continue
 		}
 		param := f.param(f.in != domain.InField && f.in != domain.InBody || domain.IsForm(op.Media) || domain.IsMultipart(op.Media))
-		if !param.Required && !first[f.name] {
+		if !param.Required && len(examples) > 0 && !first[f.name] {
 			param.Example = ""
 		}
 		if param.File {
@@ -158,14 +159,14 @@ func markRequired(fields []field, mentions []*mention) {
 
 // text gives the title of an endpoint's section, and the prose that opens it.
 func (e *endpoint) text() (summary, description string) {
-	m := e.mentions[0]
+	m := e.main
 	for _, other := range e.mentions {
 		summary = cmp.Or(summary, other.note)
 		if other.form >= listed {
 			break
 		}
 	}
-	if m.form == prose {
+	if e.mentions[0].form == prose {
 		summary = ""
 	}
 	if parts := sentences(strings.Join(strings.Fields(summary), " ")); len(e.spans) == 0 && len(parts) > 0 {
@@ -186,7 +187,7 @@ func (e *endpoint) text() (summary, description string) {
 		if at := requestInside.FindStringIndex(name); at != nil {
 			name = strings.TrimRight(name[:at[0]], " :([–—-")
 		}
-		if name != "" && !strings.HasPrefix(name, "/") && methodsOnly(name) == nil && (m.id == "" || !strings.HasPrefix(name, m.id)) {
+		if name != "" && (summary == "" || strings.Contains(name, " ")) && !strings.HasPrefix(name, "/") && methodsOnly(name) == nil && (m.id == "" || !strings.HasPrefix(name, m.id)) {
 			summary = name
 			break
 		}
@@ -195,7 +196,7 @@ func (e *endpoint) text() (summary, description string) {
 		block := s.page.Blocks[at]
 		if r := s.page.roles[at]; r != unlabelled && r != ofRequest && description != "" {
 			break
-		} else if r != unlabelled && r != ofRequest && r != ofExample || block.Kind != document.Paragraph || isLabel(block) || strings.Count(block.Text, " ") < 2 || requestStart.MatchString(plain(block.Text)) {
+		} else if r != unlabelled && r != ofRequest && r != ofExample || block.Kind != document.Paragraph || isLabel(block) || strings.Count(block.Text, " ") < 2 || requestStart.MatchString(plain(block.Text)) || history.MatchString(block.Text) {
 			continue
 		}
 		for _, sentence := range sentences(block.Text) {

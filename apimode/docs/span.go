@@ -26,11 +26,10 @@ func (m *mention) owns() bool {
 	if m.endpoint == nil {
 		return false
 	}
-	firmest := m.endpoint.mentions[0].form
-	if firmest == listed {
-		return m.form != listed || len(m.endpoint.mentions) == 1 && len(m.page.Blocks[m.at].Rows) < 3
+	if m.form == listed {
+		return m == m.endpoint.main && len(m.page.Blocks[m.at].Rows) < 3
 	}
-	return m.form == firmest || m.form == bare
+	return m.form == m.endpoint.main.form || m.form == bare
 }
 
 // maxRun bounds the endpoints that share one description. More are an index.
@@ -70,7 +69,7 @@ func (p *page) assignSpans() {
 	}
 	for i, r := range runs {
 		s := p.under[r.last]
-		for s.parent != nil && s.parent.start > before[i] && s.parent.end <= after[i] && r.endpoints[0].mentions[0].form != example {
+		for s.parent != nil && s.parent.start > before[i] && s.parent.end <= after[i] && r.endpoints[0].main.form != example {
 			s = s.parent
 		}
 		own := span{p, min(s.start, r.first), min(s.end, after[i])}
