@@ -45,7 +45,13 @@ func inAddress(p *page, at int) []*mention {
 		labelled := label != "" || at > 0 && addressLabel.ReplaceAllString(title(p.Blocks[at-1].Text), "") == "" && p.Blocks[at-1].Text != ""
 		methods := methodsOnly(strings.Trim(rest, " -–—:,"))
 		noted := block.Kind != document.Code && block.Kind != document.Paragraph && separator.MatchString(rest)
-		if methods == nil && strings.Trim(rest, " .:") != "" && !noted {
+		var more []target
+		if titled && strings.HasPrefix(rest, ", /") {
+			_, more = cellEndpoints(rest[2:], false)
+		}
+		// A URL that is set off as code may have a short remark beside it.
+		remarked := block.Lead == address && strings.Contains(address, "://") && len(rest) < 40 && !startsLower(strings.TrimSpace(rest))
+		if methods == nil && strings.Trim(rest, " .:") != "" && !noted && !remarked && more == nil {
 			continue
 		}
 		if methods == nil {
@@ -55,12 +61,12 @@ func inAddress(p *page, at int) []*mention {
 		if len(targets) == 0 || methods == nil && (p.roles[at] == ofResponse || p.statesBase(at) && !targets[0].templated()) {
 			continue
 		}
-		found := p.withMethods(at, methods, targets)
+		found := p.withMethods(at, methods, append(targets, more...))
 		for _, m := range found {
 			switch {
 			case p.illustrates(at) && !m.templated() && !titled:
 				m.form = example
-			case block.Kind == document.Item && noted && len(block.Links) > 0:
+			case block.Kind == document.Item && noted && (len(block.Links) > 0 || m.guessed && m.origin == ""):
 				m.form = listed
 			case m.guessed && !labelled && !titled:
 				m.form = bare
@@ -105,7 +111,7 @@ func (p *page) withMethods(at int, methods []string, targets []target) []*mentio
 	var all []*mention
 	for i := at + 1; i < min(s.end, at+near) && !p.startsAddress(i); i++ {
 		block := p.Blocks[i]
-		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" || block.Kind == document.Item || methodsOnly(block.Text) != nil)
+		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" && separator.MatchString(strings.TrimPrefix(plain(block.Text), strings.TrimRight(block.Lead, ":"))) || block.Kind == document.Item || methodsOnly(block.Text) != nil)
 		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") && (i == 0 || !methodLabel.MatchString(plain(p.Blocks[i-1].Text))) {
 			for _, found := range mentions(methodsIn(m[1]+m[2]), targets, declared) {
 				if found.at = i; block.Kind != document.Heading {
@@ -167,8 +173,12 @@ var asParameter = regexp.MustCompile(verbs + ` (param|arg|var)\w*`)
 func (p *page) proseMethod(s *section, at int) []string {
 	for _, i := range []int{at - 1, at + 1, at - 2, at + 2} {
 		if i >= s.start && i < s.end && p.under[i] == s && p.Blocks[i].Kind == document.Paragraph && !requestInside.MatchString(plain(p.Blocks[i].Text)) {
-			if methods := methodsIn(asParameter.ReplaceAllString(p.Blocks[i].Text, "")); methods != nil {
-				return methods[:1]
+			text := asParameter.ReplaceAllString(p.Blocks[i].Text, "")
+			if s.start == at && len(methodsIn(text)) > 0 && len(methodsIn(text)) == len(methodsIn(strings.Join(codeSpans(text), " "))) {
+				return methodsIn(text) // under a path's heading, each method is set off as code
+			}
+			if methods := methodsIn(methodRun.FindString(plain(text))); methods != nil {
+				return methods
 			}
 		}
 	}
@@ -179,6 +189,7 @@ var (
 	addressStart = regexp.MustCompile("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
 	sendingWord  = regexp.MustCompile(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
 	negation     = regexp.MustCompile(`(?i)\b(no longer|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
+	apiURL       = regexp.MustCompile(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
 	endpointWord = regexp.MustCompile("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
 )
 
@@ -202,7 +213,7 @@ func inSentence(p *page, at int) []*mention {
 			if methods == nil && len(all) == 0 && !addressStart.MatchString(rest) {
 				methods = methodsIn(asParameter.ReplaceAllString(rest, ""))
 			}
-			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) {
+			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) || apiURL.MatchString(address) && illustration.MatchString(before) {
 				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
 			}
 		}

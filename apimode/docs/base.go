@@ -38,7 +38,7 @@ func (t *tally[K]) winner() (key K, votes int) {
 }
 
 var (
-	madeUpHost = regexp.MustCompile(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^(0\.0\.0\.0|192\.168\.|10\.|1\.2\.3\.4)|^[^.]*$|:\D`)
+	madeUpHost = regexp.MustCompile(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^\d+(\.\d+){3}|^[^.]*$|:\D`)
 	rootWord   = regexp.MustCompile(`(?i)^(api|rest|v\d+(\.\d+)*((alpha|beta)\d*)?|\d+\.\d+|\d)$`)
 )
 
@@ -182,9 +182,10 @@ func chooseOrigin(hosts *tally[string], agrees map[string]bool, all []*mention, 
 	others := 0
 	docs, _ := parseTarget(docsURL, true)
 	for _, origin := range hosts.order {
-		// Only docs on this machine can know what else runs on it.
-		beside := upstream.Loopback(hostname(origin)) && upstream.Loopback(hostname(docs.origin)) && !strings.ContainsAny(origin, "{<$") &&
-			(hostname(origin) == hostname(docs.origin) || slices.ContainsFunc(stated, func(t target) bool { return t.origin == origin }))
+		// Only docs on a machine can know what else runs on it.
+		local := upstream.Loopback(hostname(origin)) && upstream.Loopback(hostname(docs.origin))
+		beside := !strings.ContainsAny(origin, "{<$") &&
+			(hostname(origin) == hostname(docs.origin) || local && slices.ContainsFunc(stated, func(t target) bool { return t.origin == origin }))
 		if standIn(origin) && !beside {
 			others += hosts.votes[origin]
 		} else {
@@ -192,9 +193,9 @@ func chooseOrigin(hosts *tally[string], agrees map[string]bool, all []*mention, 
 		}
 	}
 	origin, votes := named.winner()
-	if !agrees[origin] {
+	if !agrees[origin] && !slices.ContainsFunc(stated, func(t target) bool { return t.origin == origin }) {
 		for _, m := range all {
-			if m.short() && m.form <= listed {
+			if m.short() && (m.form <= listed || !m.guessed) {
 				others += 2
 			}
 		}

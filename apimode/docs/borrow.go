@@ -32,6 +32,7 @@ type reading struct {
 var (
 	sameAs      = regexp.MustCompile(`(?i)\b(same|identical|similar|all( of)?( the)?|any( of)?( the)?)\b[^.]*\b(param\w*|arguments|options|fields|filters|attributes|body|format)\b[^.]*\b(as|to|of|from|in|for|by)\b|\b(param\w*|arguments|options|fields|body)\b[^.]*\b(same|identical)\b|\b(see|refer to|described in|listed in|supports?|accepts?)\b[^.]*\b(param\w*|arguments|query strings?|filters|pagination|available fields)\b|\b(param\w*|arguments)\b[^.]*\b(see|refer to)\b|\b(identical|equivalent) to\b`)
 	recordTitle = regexp.MustCompile(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
+	forAll      = regexp.MustCompile(`(?i)\b(all|every) (api )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
 	sharedTitle = regexp.MustCompile(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
 )
 
@@ -63,7 +64,8 @@ func borrow(pages []*page, endpoints []*endpoint) {
 		m := e.main
 		l.titled[strings.ToLower(m.page.under[m.at].title)] = e
 	}
-	var shared []field
+	// shared parameters are for every read, and universal ones for every endpoint.
+	var shared, universal []field
 	for _, p := range pages {
 		for _, s := range p.sections[1:] {
 			if l.owners[p][s.start] != nil {
@@ -74,6 +76,11 @@ func borrow(pages []*page, endpoints []*endpoint) {
 			}
 			if sharedTitle.MatchString(s.title) {
 				shared = append(shared, l.fieldsOf(span{p, s.start, p.ownEnd(s)}, "GET")...)
+			}
+			for at := s.start; at+1 < p.ownEnd(s); at++ {
+				if p.Blocks[at].Kind == document.Paragraph && p.roles[at+1].input() && forAll.MatchString(p.Blocks[at].Text) {
+					universal = append(universal, l.fieldsOf(span{p, at + 1, listEnd(p, at+1)}, "GET")...)
+				}
 			}
 		}
 	}
@@ -93,7 +100,7 @@ func borrow(pages []*page, endpoints []*endpoint) {
 		}
 	}
 	for _, e := range endpoints {
-		if e.method == "GET" {
+		if e.fields = merge(e.fields, universal); e.method == "GET" {
 			e.fields = merge(e.fields, shared)
 		}
 	}
@@ -108,6 +115,15 @@ func (e *endpoint) lacksBody() bool {
 		})
 	}
 	return !has("", false) && !has(domain.InField, false) && (!has(domain.InQuery, false) || has(domain.InField, true))
+}
+
+// listEnd is the block after the table or the list that starts at another.
+func listEnd(p *page, start int) int {
+	end := start + 1
+	for end < len(p.Blocks) && (p.Blocks[end].Depth > 0 || p.Blocks[end].Kind == document.Term) {
+		end++
+	}
+	return end
 }
 
 // ownEnd is where a section's first subsection starts.

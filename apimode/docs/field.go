@@ -161,7 +161,7 @@ func (f *field) setChoices(list string) {
 	}
 }
 
-var nameMarks = regexp.MustCompile(`(?i)^[\s↳└├─»›>*•+:?&-]+|[\s*?:†]+$`)
+var nameMarks = regexp.MustCompile(`(?i)^[\s↳└├─»›>*•+:?&-]+|[\s*?:†-]+$`)
 
 // newField reads a name, with the marks that tables put on one.
 func newField(written string) (field, bool) {

@@ -167,8 +167,8 @@ func (f *field) adopt(inner []field) {
 }
 
 var (
-	spanList     = "`[^`]+`(?:(?:,? and |,? or |, )`[^`]+`)*"
-	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?):? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	spanList     = "`[^`]+`(?:(?: \\([^()]*\\))?(?:,? and |,? or |, )`[^`]+`)*"
+	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
 	bodyField    = regexp.MustCompile("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
 	sendsBody    = regexp.MustCompile(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
 	denied       = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
@@ -184,7 +184,7 @@ func proseFields(text string, body bool) []field {
 	if !strings.Contains(text, "`") {
 		return fields
 	}
-	for _, sentence := range sentences(text) {
+	for _, sentence := range sentences(strings.ReplaceAll(text, "\n", " ")) {
 		lower := strings.ToLower(sentence)
 		if body && sendsBody.MatchString(sentence) && !strings.Contains(lower, "respon") && !strings.Contains(lower, "return") {
 			for _, m := range bodyField.FindAllStringSubmatch(sentence, -1) {
@@ -198,7 +198,7 @@ func proseFields(text string, body bool) []field {
 			continue
 		}
 		for _, m := range namedInProse.FindAllStringSubmatch(sentence, -1) {
-			for _, f := range namedFields(m[2] + m[3]) {
+			for _, f := range namedFields(parenthesis.ReplaceAllString(m[2]+m[3], "")) {
 				if denied.MatchString(sentence) || methodsOnly(f.name) != nil && f.name == strings.ToUpper(f.name) {
 					continue
 				}

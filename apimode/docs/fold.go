@@ -207,20 +207,20 @@ func (f *folder) credible(m *mention) bool {
 	// Where the docs share a root, such as /api, a stranger is another service's.
 	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2
 	subject := f.subjectOf(m)
+	// A titled section that only shows its endpoint, among others that declare theirs.
+	s := m.page.under[m.at]
+	titled := f.roots[m.segments[0]] > 0 && f.levels[place{m.page, s.level}] && (s.end-s.start < 20 || m.at-s.start < 6)
 	switch m.form {
 	case declared, listed:
 		return familiar
 	case bare:
-		return familiar && (subject == nil || subject.form == bare || subject.guessed) && f.declares[m.page] <= len(m.page.mentions)/3
+		return familiar && (subject == nil || subject.form == bare || subject.guessed) && (titled || f.declares[m.page] <= len(m.page.mentions)/3)
 	case prose:
 		if m.guessed {
 			return genericSlot.MatchString(m.path()) || familiar && subject == nil && f.declares[m.page] == 0 && len(f.declares) < 2
 		}
 		return familiar && (subject == nil || subject.form >= bare)
 	default:
-		// A titled section that has only an example, among others that declare theirs.
-		s := m.page.under[m.at]
-		titled := f.roots[m.segments[0]] > 0 && f.levels[place{m.page, s.level}] && (s.end-s.start < 20 || m.at-s.start < 6)
 		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && (titled || f.declares[m.page] <= max(2, len(m.page.mentions)/4))
 	}
 }

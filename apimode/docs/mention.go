@@ -196,7 +196,7 @@ func inRequestLine(p *page, at int) []*mention {
 			if block.Kind == document.Code {
 				m.readMessage(lines[i+1:])
 			}
-			m.note = strings.Trim(rest, " \t:#-–—])")
+			m.note = strings.Trim(rest, " \t:#-–—[]()")
 			switch words := strings.Fields(rest); {
 			case strings.Contains(rest, " HTTP/1") || protocol.MatchString(rest):
 				m.note = ""

@@ -185,9 +185,9 @@ func (e *endpoint) text() (summary, description string) {
 			name = strings.TrimSpace(name[:at[0]])
 		}
 		if at := requestInside.FindStringIndex(name); at != nil {
-			name = strings.TrimRight(name[:at[0]], " :([–—-")
+			name = strings.TrimRight(name[:at[0]], " :([–—%|-")
 		}
-		if name != "" && (summary == "" || strings.Contains(name, " ")) && !strings.HasPrefix(name, "/") && methodsOnly(name) == nil && (m.id == "" || !strings.HasPrefix(name, m.id)) {
+		if name != "" && (summary == "" || strings.Contains(name, " ")) && !strings.HasPrefix(name, "/") && !requestStart.MatchString(name) && (summary == "" || m.form != listed) && methodsOnly(name) == nil && (m.id == "" || !strings.HasPrefix(name, m.id)) {
 			summary = name
 			break
 		}

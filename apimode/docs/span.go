@@ -32,6 +32,12 @@ func (m *mention) owns() bool {
 	return m.form == m.endpoint.main.form || m.form == bare
 }
 
+// widens reports whether the sections around a run's own can be about it. They
+// are not about an example, or about a list of several endpoints.
+func (r run) widens() bool {
+	return r.endpoints[0].main.form != example && r.endpoints[0].main.form != listed && len(r.endpoints) <= 4
+}
+
 // maxRun bounds the endpoints that share one description. More are an index.
 const maxRun = 12
 
@@ -69,7 +75,7 @@ func (p *page) assignSpans() {
 	}
 	for i, r := range runs {
 		s := p.under[r.last]
-		for s.parent != nil && s.parent.start > before[i] && s.parent.end <= after[i] && r.endpoints[0].main.form != example {
+		for s.parent != nil && s.parent.start > before[i] && s.parent.end <= after[i] && r.widens() {
 			s = s.parent
 		}
 		own := span{p, min(s.start, r.first), min(s.end, after[i])}

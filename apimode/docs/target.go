@@ -67,7 +67,7 @@ var (
 	formatSuffix  = regexp.MustCompile(`[(\[]\.[^)\]]*[)\]]`)
 	optionalQuery = regexp.MustCompile(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
 	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
-	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*\w*`)
+	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?`)
 	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
 	slotWord      = regexp.MustCompile(`(?i)^(method|function|command|action|api)_?name$`)
 	converter     = regexp.MustCompile(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
@@ -152,9 +152,9 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 }
 
 func placeholderName(written string) string {
-	name := strings.Trim(written, "{}<>[]()$#:*+ ")
+	name, _, _ := strings.Cut(strings.Trim(written, "{}<>[]()$#:*+ "), "#")
 	name = strings.ReplaceAll(converter.ReplaceAllString(name, ""), "|", " or ")
-	if name = strings.Trim(notName.ReplaceAllString(name, "_"), "_-"); name == "" {
+	if name = strings.Trim(notName.ReplaceAllString(name, "_"), "_-"); name == "" || name[0] <= '9' {
 		return "value"
 	}
 	if name == strings.ToUpper(name) {
