@@ -10,6 +10,9 @@ given specific specified single one existing someone something somebody many muc
 // preamble words come before a request's verb.
 const preamble = `please can could would you i we want need d like to let s help just now`
 
+// definite words point at a thing that exists.
+const definite = `the this that these those my our it`
+
 // genericVerbs are in the titles of many tools, and name no topic.
 const genericVerbs = `get, list, retrieve, fetch, return, show, view, read, create, add, new, make, post, put, patch,
 update, edit, modify, change, set, delete, remove, detail, information, object, id`
@@ -22,7 +25,7 @@ var verbs = map[action]string{
 	creates: `create, add, new, make, open, file, post, put, submit, register, start, begin, launch, spin up, set up,
 		setup, provision, generate, insert, upload, write, send, invite, schedule, book, place, issue, raise, leave,
 		take, save, publish, share, import, record, log, copy, clone, duplicate, trigger, run, attach, assign, set,
-		give, ask, request, subscribe, reply, enable, turn on, draft, compose, grant`,
+		give, ask, request, store, subscribe, reply, enable, turn on, draft, compose, grant`,
 	changes: `update, edit, modify, change, set, put, patch, rename, replace, move, adjust, configure, fix, correct,
 		mark, close, reopen, resolve, complete, finish, enable, disable, turn on, turn off, switch, toggle, upgrade,
 		downgrade, resize, scale, increase, decrease, extend, reset, assign, reassign, attach, archive, restore,
@@ -148,7 +151,17 @@ status, state, health
 latest, newest, most recent, last, recent
 next, upcoming
 project > repository
-ci, pipeline, build > workflow, pipeline, build, job
+ci, pipeline, build > workflow, pipeline, job, run, action
+branch > reference
+emoji, thumbs up, upvote > reaction, vote
+mute, silence, snooze
+blocker, block, prerequisite > dependency
+what s in, what is in, inside, contain > item, content, children
+said, say, discuss > message, history
+online, away, available > presence, status
+add > invite
+vulnerable, cve > alert, security, advisory
+column, lane, section, stage
 deploy, redeploy, deployment
 server, machine, vm, vms, instance, host, virtual machine
 disk, volume, storage, drive

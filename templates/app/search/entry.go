@@ -14,7 +14,7 @@ const (
 	pathWeight     = 0.8
 	tagWeight      = 0.6
 	proseWeight    = 0.35
-	argumentWeight = 0.3
+	argumentWeight = 0.15
 )
 
 // Only the openings of long texts are read: they say what a tool is for.
@@ -34,6 +34,8 @@ type entry struct {
 	subject []string
 	action  action
 	lists   bool
+	// depth counts the words of the path.
+	depth int
 }
 
 var (
@@ -65,8 +67,10 @@ func readTool(tool *domain.Tool, known stems) (entry, map[string]float64) {
 	var route domain.Route
 	for _, route = range slices.Backward(tool.Routes) {
 		e.names = append(e.names, exactForm(route.Key()), exactForm(route.Path))
+		e.depth = 0
 		for _, segment := range literals(route.Path) {
 			e.subject = add(segment, pathWeight)
+			e.depth += len(e.subject)
 		}
 	}
 	if len(e.subject) == 0 && len(name) > 0 {

@@ -7,7 +7,7 @@ import (
 
 const (
 	// synonymWeight is how much another word for the same thing counts for.
-	synonymWeight = 0.75
+	synonymWeight = 0.85
 	// verbWeight is how much a verb such as "get" counts for as a word. Most of
 	// what it says is in the request's action.
 	verbWeight = 0.25
@@ -52,7 +52,7 @@ func parseRequest(query string) *request {
 		size := v.phraseLength(stemmed[i:])
 		phrase := strings.Join(stemmed[i:i+size], " ")
 		if i == 0 {
-			r.action = v.actions[phrase]
+			r.action = actionOfRequest(v.actions[phrase], said[0], said[size:])
 		}
 		for _, t := range v.terms(phrase, said[i:i+size]) {
 			if v.generic[t.senses[0].stem] {
@@ -63,6 +63,24 @@ func parseRequest(query string) *request {
 		i += size
 	}
 	return r
+}
+
+// actionOfRequest corrects what a request's first word usually means by the
+// words that follow it.
+func actionOfRequest(usual action, verb string, rest []string) action {
+	next := ""
+	if len(rest) > 0 {
+		next = rest[0]
+	}
+	switch {
+	case verb == "make" && slices.Contains(strings.Fields(definite), next): // make this page public
+		return changes
+	case verb == "open" && slices.ContainsFunc(rest[:min(2, len(rest))], isPlural): // open orders
+		return reads
+	case usual == 0 && slices.Contains(strings.Fields(definite+" a an on someone"), next) && !isPlural(verb): // tag a photo
+		return creates | changes
+	}
+	return usual
 }
 
 func (r *request) add(t term, plural bool) {

@@ -5,9 +5,14 @@ import "slices"
 // A rule gives one factor of a tool's score.
 type rule func(x *Index, r *request, e *entry, m *match) float64
 
-var rules = []rule{sharedWords, plainest, sameSubject, sameAction, sameNumber, namedExactly}
+var rules = []rule{sharedWords, plainest, shortestPath, sameSubject, sameAction, sameNumber, namedExactly}
 
 func sharedWords(_ *Index, _ *request, _ *entry, m *match) float64 { return m.evidence }
+
+// shortestPath prefers the resources at the heart of an API to those that hang from them.
+func shortestPath(_ *Index, _ *request, e *entry, _ *match) float64 {
+	return 1 / (1 + 0.07*float64(e.depth))
+}
 
 // plainest prefers the tool whose title holds little that was not asked for:
 // "create an issue" ahead of "create a reaction for an issue comment".
@@ -16,7 +21,7 @@ func plainest(x *Index, _ *request, e *entry, m *match) float64 {
 	for _, stem := range e.topic {
 		unasked += x.rarity[stem] * (1 - min(1, m.said[stem]/synonymWeight))
 	}
-	return 1 / (1 + 0.06*unasked)
+	return 1 / (1 + 0.08*unasked)
 }
 
 // sameSubject prefers the tool that acts on a thing that the request names.
@@ -41,7 +46,7 @@ func sameAction(_ *Index, r *request, e *entry, _ *match) float64 {
 		// APIs disagree on which writes create and which change.
 		return 0.7
 	}
-	return 0.45
+	return 0.4
 }
 
 // sameNumber sends "show the orders" to the list and "show an order" to the record.

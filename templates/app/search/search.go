@@ -87,7 +87,7 @@ func (x *Index) match(r *request) map[int]*match {
 	matches := map[int]*match{}
 	for _, t := range r.terms {
 		best := map[int]float64{}
-		for _, s := range t.senses {
+		for _, s := range append(t.senses, x.lookalikes(t)...) {
 			rarity := x.rarity[s.stem]
 			if own, ok := x.rarity[t.senses[0].stem]; ok {
 				// A rare synonym must not outrank the very word that was asked for.

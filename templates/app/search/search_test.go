@@ -50,7 +50,7 @@ func TestFindsFirst(t *testing.T) {
 	index := New(tools)
 	for _, c := range []struct{ rule, query, want string }{
 		{"plain before niche", "create issue", "create_issue"},
-		{"the niche when it is asked for", "react to a comment with a reaction", "create_issue_comment_reaction"},
+		{"the niche when it is asked for", "add a reaction to a comment", "create_issue_comment_reaction"},
 		{"synonym and verb", "open a bug report", "create_issue"},
 		{"preamble", "could you please get rid of this ticket?", "delete_issue"},
 		{"abbreviation in the request", "merge this PR", "merge_pull"},
@@ -60,6 +60,11 @@ func TestFindsFirst(t *testing.T) {
 		{"plural", "show the issues", "list_issues"},
 		{"singular", "show issue 7", "get_issue"},
 		{"changing verb", "rename an issue", "update_issue"},
+		{"a noun as a verb", "comment on the issue", "create_issue_comment"},
+		{"an adjective, not a verb", "open issues", "list_issues"},
+		{"make that changes", "make this issue urgent", "update_issue"},
+		{"typo", "list isues", "list_issues"},
+		{"related word", "forecaster", "get_forecast"},
 		{"choice of an argument", "restart", "run_machine_action"},
 		{"name", " LIST_USERS ", "list_users"},
 		{"route", "PATCH /issues/{id}", "update_issue"},
