@@ -109,7 +109,7 @@ func (b *Builder) reuploadText(ctx context.Context, args buildArgs) (*serverView
 
 func (b *Builder) create(ctx context.Context, args buildArgs, details store.Details) (*serverView, error) {
 	server := store.Server{Owner: tenant(ctx), Details: details}
-	if err := args.applyTo(&server.Details); err != nil {
+	if err := cmp.Or(args.applyTo(&server.Details), b.checkProvider(&server)); err != nil {
 		return nil, err
 	}
 	content, err := b.readSource(ctx, &server)
@@ -134,7 +134,7 @@ func (b *Builder) change(ctx context.Context, args buildArgs, read reader) (*ser
 	}
 	oldPlan, planErr := packed.Plan()
 	oldSpec, specErr := packed.Spec()
-	if err := cmp.Or(planErr, specErr, args.applyTo(&server.Details)); err != nil {
+	if err := cmp.Or(planErr, specErr, args.applyTo(&server.Details), b.checkProvider(&server)); err != nil {
 		return nil, err
 	}
 	content, err := read(&server, store.Content{Plan: oldPlan, Spec: oldSpec})
@@ -151,7 +151,8 @@ func (b *Builder) change(ctx context.Context, args buildArgs, read reader) (*ser
 		return nil, b.stored(err)
 	}
 	view := b.outcome(server, content.Plan)
-	view.AddedTools, view.RemovedTools = toolsOnlyIn(content.Plan, oldPlan), toolsOnlyIn(oldPlan, content.Plan)
+	view.AddedTools, view.AddedCount = toolsOnlyIn(content.Plan, oldPlan)
+	view.RemovedTools, view.RemovedCount = toolsOnlyIn(oldPlan, content.Plan)
 	return view, nil
 }
 
@@ -231,7 +232,10 @@ func (b *Builder) outcome(server store.Server, p *plan.Plan) *serverView {
 	return view
 }
 
-func toolsOnlyIn(p, other *plan.Plan) []string {
+// namesShown bounds the names of changed tools in a reply.
+const namesShown = 50
+
+func toolsOnlyIn(p, other *plan.Plan) (first []string, count int) {
 	known := map[string]bool{}
 	for _, tool := range other.Tools {
 		known[tool.Name] = true
@@ -242,5 +246,5 @@ func toolsOnlyIn(p, other *plan.Plan) []string {
 			names = append(names, tool.Name)
 		}
 	}
-	return names
+	return names[:min(len(names), namesShown)], len(names)
 }

@@ -72,6 +72,16 @@ func TestChangingTheSpec(t *testing.T) {
 	c.Gives(refresh, bt.Args{"id": id}, `"revision":8`)
 }
 
+func TestParseStatus(t *testing.T) {
+	shop, _, c := local(t)
+	deprecated := strings.Replace(bt.ShopSpec, "summary: List orders", "deprecated: true", 1)
+	c.Gives(create, bt.Args{"spec_url": shop.Publish("/old.yaml", deprecated)}, `"tool_count":2`, `"parse_status":"success"`)
+	faulty := strings.Replace(bt.ShopSpec, "summary: List orders", `parameters: [{$ref: "#/nowhere"}]`, 1)
+	id := bt.Call[bt.Server](c, create, bt.Args{"spec_url": shop.Publish("/faulty.yaml", faulty)}).ID
+	c.Gives(get, bt.Args{"id": id}, `"tool_count":2`, `"parse_status":"partial"`)
+	c.Gives("list_openapi_mcp_server_tools", bt.Args{"id": id}, "#/nowhere", `"needs profile full":1`)
+}
+
 func TestRunningCallOutlivesAnUpdate(t *testing.T) {
 	shop, _, c := local(t)
 	arrived, proceed := make(chan struct{}), make(chan struct{})

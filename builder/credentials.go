@@ -1,8 +1,8 @@
 package builder
 
 import (
-	"cmp"
 	"net/url"
+	"slices"
 
 	"mcpgen/builder/secrets"
 	"mcpgen/builder/store"
@@ -28,26 +28,33 @@ func (b *Builder) providers(owner string) []string {
 	return names
 }
 
+// checkProvider refuses an unknown name before any slow reading is done.
+func (b *Builder) checkProvider(server *store.Server) error {
+	names := b.providers(server.Owner)
+	if server.AuthProvider == "" || slices.Contains(names, server.AuthProvider) {
+		return nil
+	}
+	// The name is not repeated, in case it is a token that was pasted by mistake.
+	return invalid("auth_provider takes the name of a secret that the operator has set, never a token; %s",
+		plan.Suggest(server.AuthProvider, names))
+}
+
 // secret finds a server's secret, which must be bound to the address that it is
 // wanted for. A server that names none gets the zero value.
 func (b *Builder) secret(server *store.Server, address string) (secrets.Secret, error) {
-	name := cmp.Or(server.AuthProvider, noAuth)
-	if name == noAuth || name == passthrough {
+	if err := b.checkProvider(server); err != nil {
+		return secrets.Secret{}, err
+	}
+	i := slices.IndexFunc(b.config.Secrets, func(s secrets.Secret) bool { return s.Name == server.AuthProvider })
+	if i < 0 {
 		return secrets.Secret{}, nil
 	}
-	for _, secret := range b.config.Secrets {
-		if secret.Name != name || !secret.Allows(server.Owner) {
-			continue
-		}
-		if !secret.Covers(address) {
-			return secrets.Secret{}, invalid("auth_provider %q is bound to %s, and this server calls %s; change base_url or auth_provider",
-				name, secret.Origin, origin(address))
-		}
-		return secret, nil
+	secret := b.config.Secrets[i]
+	if !secret.Covers(address) {
+		return secrets.Secret{}, invalid("auth_provider %q is bound to %s, and this server calls %s; change base_url or auth_provider",
+			secret.Name, secret.Origin, origin(address))
 	}
-	// The name is not repeated, in case it is a token that was pasted by mistake.
-	return secrets.Secret{}, invalid("auth_provider takes the name of a secret that the operator has set, never a token; %s",
-		plan.Suggest(name, b.providers(server.Owner)))
+	return secret, nil
 }
 
 // lend gives a hosted service its credentials. It runs each time that a server

@@ -52,7 +52,12 @@ func TestPicker(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *rod.Browser){
 		"alone, by keyboard": testPickerAlone, "asks for a key": testPickerKey, "in a chat": testPickerInChat,
 	} {
-		t.Run(name, func(t *testing.T) { check(t, rod.Try(func() { test(t, chrome.Timeout(3*time.Minute)) })) })
+		t.Run(name, func(t *testing.T) {
+			// Closing a profile drops its spare connections, which a stopping server would wait for.
+			profile := chrome.MustIncognito()
+			defer profile.Close()
+			check(t, rod.Try(func() { test(t, profile.Timeout(3*time.Minute)) }))
+		})
 	}
 }
 

@@ -36,6 +36,8 @@ type serverView struct {
 	UpdatedAt    time.Time    `json:"updated_at"`
 
 	// The rest describes a change, and comes only in its reply.
+	AddedCount   int      `json:"added_count,omitempty"`
+	RemovedCount int      `json:"removed_count,omitempty"`
 	AddedTools   []string `json:"added_tools,omitempty"`
 	RemovedTools []string `json:"removed_tools,omitempty"`
 	Notes        []string `json:"notes,omitempty"`

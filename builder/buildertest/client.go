@@ -20,14 +20,12 @@ type Args = map[string]any
 
 // Server is the part of a hosted server's description that tests read.
 type Server struct {
-	ID           string   `json:"id"`
-	Name         string   `json:"name"`
-	GatewayURL   string   `json:"gateway_url"`
-	ToolCount    int      `json:"tool_count"`
-	ParseStatus  string   `json:"parse_status"`
-	Revision     int      `json:"revision"`
-	AddedTools   []string `json:"added_tools"`
-	RemovedTools []string `json:"removed_tools"`
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	GatewayURL  string `json:"gateway_url"`
+	ToolCount   int    `json:"tool_count"`
+	ParseStatus string `json:"parse_status"`
+	Revision    int    `json:"revision"`
 }
 
 // Client is connected to one MCP server.

@@ -173,9 +173,12 @@ function startInChat() {
     },
     (result) => attempt(async () => {
       const listing = JSON.parse(answerOf(result));
-      show(listing);
+      if (listing.operations.length === listing.operation_count) return show(listing);
       // The model gets only the start of a long list. The person gets all of it.
-      if (listing.operations.length < listing.operation_count) await load();
+      await load().catch((error) => {
+        show(listing);
+        tell(`Only some operations are shown: ${error.message}`, true);
+      });
     }),
   );
 }

@@ -65,15 +65,17 @@ func (c *copier) pointer(kind string, name ...string) string {
 }
 
 // copy also follows each field by which one part of a spec names another.
-func (c *copier) copy(node *tree.Node) tree.Node {
+// Inside an example such names are only data, though a $ref may still be meant.
+func (c *copier) copy(node *tree.Node, inExample bool) tree.Node {
 	out := *node
-	if node.Key == "links" && node.Is(tree.Object) {
+	inExample = inExample || node.Key == "example" || node.Key == "value"
+	if node.Key == "links" && node.Is(tree.Object) && !inExample {
 		out.Children = filter(out.Children, c.leadsToKept)
 	} else {
 		out.Children = slices.Clone(out.Children)
 	}
 	for i := range out.Children {
-		out.Children[i] = c.copy(&out.Children[i])
+		out.Children[i] = c.copy(&out.Children[i], inExample)
 	}
 	switch node.Key {
 	case "$ref":
@@ -83,7 +85,9 @@ func (c *copier) copy(node *tree.Node) tree.Node {
 	case "discriminator":
 		c.keepVariants(out.Get("mapping").Members())
 	case "servers":
-		c.anchorServers(out.Items())
+		if !inExample {
+			c.anchorServers(out.Items())
+		}
 	}
 	return out
 }
@@ -200,7 +204,7 @@ func (c *copier) addComponents(out *tree.Node) {
 		}
 		source := *part.node
 		source.Key = "" // a component may have the name of a field, such as "links"
-		copied := c.copy(&source)
+		copied := c.copy(&source, false)
 		copied.Key = part.name
 		section := out
 		for _, key := range part.section {

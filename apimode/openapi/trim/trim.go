@@ -42,7 +42,7 @@ func (s *Spec) Keep(chosen map[string]bool, location *url.URL) []byte {
 	}
 	s.nameHost(&out, location)
 	out.Children = append(out.Children, paths)
-	out = c.copy(&out)
+	out = c.copy(&out, false)
 	c.addComponents(&out)
 	return out.JSON()
 }

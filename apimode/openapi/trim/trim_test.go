@@ -71,7 +71,8 @@ func TestKeepsOnlyWhatIsReferredTo(t *testing.T) {
 	const swagger = `{"swagger": "2.0", "paths": {"/a": {"get": {"security": [{"key": []}],
 		"responses": {"200": {"schema": {"$ref": "#/definitions/A"}}, "400": {"$ref": "../errors.json#/Bad"}}}}},
 		"definitions": {"A": {}, "B": {}}, "securityDefinitions": {"key": {}, "other": {}}}`
-	const extra = `{"openapi": "3.2.0", "paths": {"/a": {"get": {}, "additionalOperations": {"COPY": {}, "LINK": {}}}}}`
+	const extra = `{"openapi": "3.2.0", "paths": {"/a": {"get": {}, "additionalOperations": 
+		{"COPY": {"example": {"servers": [{"url": "data"}]}}, "LINK": {}}}}}`
 	for _, c := range []struct{ spec, key, has, lacks string }{
 		{library(t), "GET /books", `9007199254740993 "Book": "token": https://library.example/api/{version}`, `Unused Member "staff" loans "ID"`},
 		{library(t), "POST /books", `"staff": requestBodies`, `listLoans Show`},
@@ -79,7 +80,7 @@ func TestKeepsOnlyWhatIsReferredTo(t *testing.T) {
 		{library(t), "GET /loans", `9007199254740993 #/components/responses/shared- "Book":`, `#/paths`},
 		{library(t), "GET /people", `"Member": "Guest": "Child":`, `/members Book`},
 		{swagger, "GET /a", `"A": "key":{} "host":"library.example" https://library.example/errors.json#/Bad`, `"B" other`},
-		{extra, "COPY /a", `"COPY" "url":"https://library.example/"`, `LINK get`},
+		{extra, "COPY /a", `"url":"data" "url":"https://library.example/"`, `LINK get`},
 	} {
 		trimmed := string(read(t, c.spec).Keep(choose(c.key), location))
 		for part := range strings.FieldsSeq(c.has) {

@@ -5,7 +5,7 @@ const filler = `a an the of for to in on at by with from into onto as and or but
 those it its is are was were be been being am do does did have has had having i me my mine we us our you your
 he she him his her they them their there here what which who whom whose when where why how can could would should
 will shall may might must please s t d ll ve any some all each every about up out off not no yet just also only
-given specific specified single one existing someone something somebody many much via using want need like enum`
+given specific specified single one existing someone something somebody many much via using want need like`
 
 // preamble words come before a request's verb.
 const preamble = `please can could would you i we want need d like to let s help just now`
@@ -29,7 +29,7 @@ var verbs = map[action]string{
 	changes: `update, edit, modify, change, set, put, patch, rename, replace, move, adjust, configure, fix, correct,
 		mark, close, reopen, resolve, complete, finish, enable, disable, turn on, turn off, switch, toggle, upgrade,
 		downgrade, resize, scale, increase, decrease, extend, reset, assign, reassign, attach, archive, restore,
-		pause, resume, stop, cancel, approve, reject, accept, reschedule, postpone, merge, lock, unlock, transfer`,
+		pause, resume, stop, shut down, cancel, approve, reject, accept, reschedule, postpone, merge, lock, unlock, transfer`,
 	removes: `delete, remove, destroy, drop, erase, purge, clear, wipe, get rid, tear down, take down, take off,
 		throw away, discard, trash, cancel, revoke, terminate, kill, kick, detach, unassign, unsubscribe, unfollow,
 		unlink, uninstall, disable, turn off, stop, empty, flush, forget`,
@@ -83,7 +83,7 @@ get, show, see, view, read, fetch, retrieve, display, look up, pull up > get, re
 update, edit, change, modify, rename, adjust, configure > update, edit, modify
 delete, remove, destroy, erase, drop, get rid, tear down, throw away, discard, trash, kick > delete, remove
 find, look for, look up, lookup, query, locate, filter > search
-cancel, stop, abort, terminate, kill, halt
+cancel, stop, abort, terminate, kill, halt, shut down, shutdown
 start, begin, launch, run, trigger, execute, dispatch, invoke
 restart, reboot
 retry, rerun, redo
@@ -161,6 +161,13 @@ said, say, discuss > message, history
 online, away, available > presence, status
 add > invite
 vulnerable, cve > alert, security, advisory
+attend, attendee, participant, guest
+output, stdout > log
+store, shop > location
+call > meeting
+right now, at the moment > current
+biggest, best, most popular > top
+space, used, consumption > usage
 column, lane, section, stage
 deploy, redeploy, deployment
 server, machine, vm, vms, instance, host, virtual machine

@@ -40,11 +40,7 @@ type entry struct {
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?](\s|$)|\n`)
-	// otherTool finds the names of sibling tools, which a description may cite.
-	otherTool = regexp.MustCompile(`\b[a-z]+(_[a-z0-9]+)+\b`)
-	// argumentWords finds a schema's property names and choices.
-	argumentWords = regexp.MustCompile(`"[\w.-]+":\{|"enum":\[[^\]]*\]`)
-	version       = regexp.MustCompile(`^(api|rest|v?[\d.]+\w*)$`)
+	version     = regexp.MustCompile(`^(api|rest|v?[\d.]+\w*)$`)
 )
 
 // readTool gives a tool's entry, and the weight of each stem that it mentions.
@@ -60,9 +56,9 @@ func readTool(tool *domain.Tool, known stems) (entry, map[string]float64) {
 	title, prose := splitTitle(tool.Description)
 	e := entry{names: []string{exactForm(tool.Name)}}
 	name, heading := add(tool.Name, titleWeight), add(title, titleWeight)
-	add(otherTool.ReplaceAllString(prose, ""), proseWeight)
+	add(withoutToolNames(prose), proseWeight)
 	add(strings.Join(tool.Tags, " "), tagWeight)
-	add(strings.Join(argumentWords.FindAllString(opening(string(tool.Input), maxSchema), -1), " "), argumentWeight)
+	add(argumentWords(opening(string(tool.Input), maxSchema)), argumentWeight)
 
 	var route domain.Route
 	for _, route = range slices.Backward(tool.Routes) {
@@ -93,6 +89,27 @@ func splitTitle(description string) (title, prose string) {
 		end = at[0]
 	}
 	return description[:end], description[end:]
+}
+
+// withoutToolNames drops the siblings that a description cites, which would
+// otherwise find this tool in their place.
+func withoutToolNames(prose string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(prose), func(word string) bool { return strings.Contains(word, "_") }), " ")
+}
+
+// argumentWords gives the property names and choices in a schema's compact text.
+func argumentWords(schema string) string {
+	var found []string
+	for piece := range strings.SplitSeq(schema, `":{`) {
+		if _, choices, ok := strings.Cut(piece, `"enum":[`); ok {
+			choices, _, _ = strings.Cut(choices, "]")
+			found = append(found, choices)
+		}
+		if key := piece[strings.LastIndexByte(piece, '"')+1:]; key != "properties" && key != "items" {
+			found = append(found, key)
+		}
+	}
+	return strings.Join(found, " ")
 }
 
 func opening(text string, size int) string { return text[:min(len(text), size)] }
