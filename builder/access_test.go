@@ -36,10 +36,10 @@ func TestTenantsSeeOnlyTheirOwn(t *testing.T) {
 	bt.Connect(t, server.GatewayURL, ann).Gives("list_orders", nil)
 
 	for _, url := range []string{r.url + "/mcp", server.GatewayURL, r.url + pickerPath + "tools/" + pickTool} {
-		equal(t, "no key at "+url, status(t, "POST", url), http.StatusUnauthorized)
-		equal(t, "a wrong key at "+url, status(t, "POST", url, "X-Api-Key: guess"), http.StatusUnauthorized)
+		equal(t, "no key at "+url, status(t, url), http.StatusUnauthorized)
+		equal(t, "a wrong key at "+url, status(t, url, "X-Api-Key: guess"), http.StatusUnauthorized)
 	}
-	equal(t, "another's server", status(t, "POST", server.GatewayURL, bob), http.StatusNotFound)
+	equal(t, "another's server", status(t, server.GatewayURL, bob), http.StatusNotFound)
 	asBob.Gives(listAll, nil, `"servers":[]`)
 	for _, tool := range []string{get, update, refresh, remove, "list_openapi_mcp_server_tools"} {
 		asBob.Refuses(tool, bt.Args{"id": server.ID}, "no server with that id")
@@ -69,10 +69,10 @@ func TestWebPagesCannotUseALocalBuilder(t *testing.T) {
 	shop, r, c := local(t)
 	server := bt.Call[bt.Server](c, create, bt.Args{"spec_url": shop.SpecURL})
 	for _, url := range []string{r.url + "/mcp", server.GatewayURL, r.url + pickerPath + "tools/" + pickTool} {
-		equal(t, "another origin at "+url, status(t, "POST", url, "Origin: https://other.example"), http.StatusForbidden)
-		equal(t, "another host at "+url, status(t, "POST", url, "Host: other.example"), http.StatusForbidden)
+		equal(t, "another origin at "+url, status(t, url, "Origin: https://other.example"), http.StatusForbidden)
+		equal(t, "another host at "+url, status(t, url, "Host: other.example"), http.StatusForbidden)
 	}
-	equal(t, "a hosting tool by way of the picker", status(t, "POST", r.url+pickerPath+"tools/"+create), http.StatusNotFound)
+	equal(t, "a hosting tool by way of the picker", status(t, r.url+pickerPath+"tools/"+create), http.StatusNotFound)
 }
 
 func TestSecretGoesOnlyToItsOrigin(t *testing.T) {
@@ -99,7 +99,7 @@ func TestSecretGoesOnlyToItsOrigin(t *testing.T) {
 	_, _ = bt.Connect(t, server.GatewayURL).Try("list_orders", nil) // it may be refused, or go without the token
 	equal(t, "tokens sent elsewhere", strings.Join(other.Received("/", "Authorization"), ""), "")
 
-	equal(t, "once the secret is withdrawn", status(t, "POST", launch(t, database).hosted(server.ID)), http.StatusServiceUnavailable)
+	equal(t, "once the secret is withdrawn", status(t, launch(t, database).hosted(server.ID)), http.StatusServiceUnavailable)
 }
 
 func TestClientCredentials(t *testing.T) {

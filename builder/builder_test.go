@@ -79,9 +79,9 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-func status(t *testing.T, method, url string, headers ...string) int {
+func status(t *testing.T, url string, headers ...string) int {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader("{}"))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader("{}"))
 	check(t, err)
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
@@ -129,7 +129,7 @@ func TestLifeOfAServer(t *testing.T) {
 		c.Gives(remove, id, `"deleted":true`)
 		c.Gives(listAll, nil, `"servers":[]`)
 		c.Refuses(get, id, "no server with that id")
-		equal(t, "the deleted server's URL", status(t, "POST", second.hosted(server.ID)), http.StatusNotFound)
+		equal(t, "the deleted server's URL", status(t, second.hosted(server.ID)), http.StatusNotFound)
 	})
 }
 
@@ -146,6 +146,6 @@ func TestReplicasSeeEachOthersChanges(t *testing.T) {
 		onB.Gives(update, bt.Args{"id": id, "tool_filter": bt.Args{"include_tags": []string{"notes"}}})
 		equal(t, "tools on the other replica", viaA.Tools(), "list_notes")
 		onA.Gives(remove, bt.Args{"id": id})
-		equal(t, "status on the other replica", status(t, "POST", b.hosted(id)), http.StatusNotFound)
+		equal(t, "status on the other replica", status(t, b.hosted(id)), http.StatusNotFound)
 	})
 }

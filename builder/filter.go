@@ -49,7 +49,7 @@ func (given filterArg) read() (filter plan.Filter, unknown, faults []string) {
 // strict refuses unknown keys too: to ignore one would expose more than was meant.
 func (given filterArg) strict() (plan.Filter, error) {
 	filter, unknown, faults := given.read()
-	if problems := append(unknown, faults...); len(problems) > 0 {
+	if problems := slices.Concat(unknown, faults); len(problems) > 0 {
 		return filter, invalid("%s", strings.Join(problems, ". "))
 	}
 	return filter, nil

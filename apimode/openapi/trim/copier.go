@@ -57,11 +57,11 @@ func (c *copier) section(kind string) []string {
 }
 
 func (c *copier) pointer(kind string, name ...string) string {
-	pointer := "#/" + strings.Join(c.section(kind), "/")
+	tokens := c.section(kind)
 	for _, token := range name {
-		pointer += "/" + escapeToken.Replace(token)
+		tokens = append(tokens, escapeToken.Replace(token))
 	}
-	return pointer
+	return "#/" + strings.Join(tokens, "/")
 }
 
 // copy also follows each field by which one part of a spec names another.

@@ -92,11 +92,11 @@ func TestLongerListsExtendShorterOnes(t *testing.T) {
 	random, pool := rand.New(rand.NewPCG(3, 4)), words(tracker+synonyms+filler)
 	first, second := New(trackerTools()), New(trackerTools())
 	for range 500 {
-		query := ""
-		for range 1 + random.IntN(6) {
-			query += pool[random.IntN(len(pool))] + " "
+		said := make([]string, 1+random.IntN(6))
+		for i := range said {
+			said[i] = pool[random.IntN(len(pool))]
 		}
-		limit := random.IntN(6) - 1
+		query, limit := strings.Join(said, " "), random.IntN(6)-1
 		all, few := first.Find(query, 100), second.Find(query, limit)
 		if !slices.Equal(few, all[:max(0, min(limit, len(all)))]) {
 			t.Fatalf("%q: %v does not open %v", query, few, all)
