@@ -72,6 +72,15 @@ func (k *keeper) checkStart() error {
 			return missing("MCPGEN_CLIENT_KEYS", key, "keys of your own")
 		}
 	}
+	// Signing in with a placeholder could lock the account. With nothing set, a saved login may serve.
+	if site := k.service.Site; site != nil && site.LoginURL != "" {
+		if placeholder(s.Username) {
+			return missing("MCPGEN_USERNAME", s.Username, "your user name on the site")
+		}
+		if placeholderPassword(s.Password) {
+			return missing("MCPGEN_PASSWORD", s.Password, "your password on the site")
+		}
+	}
 	worksWithout := func(tool domain.Tool) bool {
 		return tool.Func != nil || slices.ContainsFunc(tool.Routes, func(route domain.Route) bool { return !needsToken(&route) })
 	}

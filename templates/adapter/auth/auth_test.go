@@ -148,6 +148,12 @@ func TestMissingSettings(t *testing.T) {
 			t.Errorf("%s started with %v, want %s", c.mode, err, c.want)
 		}
 	}
+	site := &domain.Service{Site: &domain.Site{LoginURL: "/login"}}
+	for password, refused := range map[string]bool{"replace-me": true, "changeme": false, "": false} {
+		if err := Attach(site, domain.Settings{Username: "ann", Password: password}, &domain.Ports{}); (err != nil) != refused {
+			t.Errorf("the password %q gave %v", password, err)
+		}
+	}
 	public := domain.Tool{Name: "public", Routes: []domain.Route{{API: &domain.API{Public: true}}}}
 	if got := get(start(t, "https://a.example", domain.Auth{Mode: domain.AuthEnvToken}, domain.Settings{}, public), domain.Caller{}, "", ""); !strings.Contains(got, "UPSTREAM_AUTH_MISSING") {
 		t.Errorf("got %s", got)

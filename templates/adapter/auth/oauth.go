@@ -60,7 +60,7 @@ func (o *oauthSource) lacks() error {
 	switch s := o.settings; {
 	case o.config.Endpoint.TokenURL == "":
 		return missing("MCPGEN_OAUTH_TOKEN_URL", "", "the provider's token endpoint")
-	case s.Username != "" && unset(s.Password):
+	case s.Username != "" && (s.Password == "" || placeholderPassword(s.Password)):
 		return missing("MCPGEN_PASSWORD", s.Password, "the password of MCPGEN_USERNAME")
 	case s.Username != "":
 		return nil

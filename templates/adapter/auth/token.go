@@ -68,6 +68,9 @@ var placeholderForm = regexp.MustCompile(`(?i)^(?:bearer +)?(?:<.*>|\$\{.*\}|\{\
 // placeholder reports whether a value is what instructions put where a secret goes.
 func placeholder(value string) bool { return placeholderForm.MatchString(value) }
 
+// placeholderPassword spares the word that some systems really have as their first password.
+func placeholderPassword(value string) bool { return placeholder(value) && value != "changeme" }
+
 func variable(s domain.Settings, name string) string {
 	// A plan must not be able to send any other variable to its origin.
 	if s.Variable == nil || !strings.HasPrefix(name, "MCPGEN_UPSTREAM_") || name == "MCPGEN_UPSTREAM_TOKENS" {
