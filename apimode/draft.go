@@ -18,12 +18,12 @@ func Draft(p *plan.Plan, ops []Operation) {
 	p.Tools = slices.Grow(p.Tools, len(ops))
 	for i := range ops {
 		op := &ops[i]
-		reason := op.Fault
+		reason, by := op.Fault, plan.BySource
 		if reason == "" && op.Deprecated {
-			reason = "deprecated"
+			reason, by = "deprecated", plan.ByRule
 		}
 		if reason != "" {
-			p.Dropped = append(p.Dropped, plan.Dropped{Name: plan.ToolName(op.ID), Method: op.Method, Path: op.Path, Reason: reason})
+			p.Dropped = append(p.Dropped, plan.Dropped{Name: plan.ToolName(op.ID), Method: op.Method, Path: op.Path, Reason: reason, By: by})
 			continue
 		}
 		p.Tools = append(p.Tools, lower(op, credentials))
