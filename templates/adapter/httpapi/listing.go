@@ -9,21 +9,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"mcpgen/templates/domain"
 )
 
 // The names, squashed, under which replies keep a list and the facts about it.
 var (
 	listNames  = []string{"data", "items", "results", "records", "value", "values", "entries", "content", "hits", "rows", "list", "result", "objects", "elements", "embedded"}
-	asideNames = []string{"errors", "warnings", "messages", "links", "included", "includes", "facets", "sort", "schemas"}
+	asideNames = []string{"errors", "warnings", "links", "included", "includes", "facets", "sort", "schemas"}
 	linkNames  = []string{"next", "nexturl", "nextlink", "odatanextlink", "nextpageurl", "nextpageuri", "nextpagelink", "nextpage", "nexthref", "nextrecordsurl"}
 	moreNames  = []string{"hasmore", "hasnext", "hasnextpage", "more", "moreresults", "istruncated"}
 	lastNames  = []string{"islast", "islastpage", "last"}
-	totalNames = []string{"totalcount", "total", "totalresults", "totalitems", "totalelements", "totalrecords", "totalentries", "odatacount"}
+	totalNames = []string{"totalcount", "totalresults", "totalitems", "totalelements", "totalrecords", "totalentries", "odatacount"}
 	pagesNames = []string{"totalpages", "pagecount", "lastpage", "pages"}
 	pageNames  = []string{"page", "currentpage", "pagenumber"}
 	frameNames = slices.Concat(asideNames, linkNames, moreNames, totalNames, pagesNames, pageNames, []string{
-		"ok", "success", "status", "code", "message", "error", "count", "size", "limit", "offset", "perpage", "pagesize",
+		"ok", "success", "status", "code", "message", "error", "total", "count", "size", "limit", "offset", "perpage", "pagesize",
 		"previous", "prev", "object", "kind", "etag", "url", "requestid", "odatacontext", "incompleteresults",
 		"nextcursor", "nextpagetoken", "nexttoken",
 	})
@@ -58,10 +60,12 @@ func newListing(data domain.JSON, header http.Header, paged bool) *listing {
 	})
 	link, _ := l.nextLink()
 	switch {
+	case !paged && list.value == "":
+		clear(l.facts) // a record's "next" is another record
 	case !paged && !framed && link == "": // a record that merely has a list in it
 	case isList(list.value):
 		l.key, l.list = list.name, list.value
-	case isObject(list.value) && paged:
+	case isObject(list.value) && (paged || link != ""):
 		inner := members(list.value)
 		l.note(list.name+".", inner)
 		if nested := findList(inner); isList(nested.value) {
@@ -102,9 +106,6 @@ func findList(fields []member) member {
 			wrapper = m
 		}
 	}
-	if only := slices.IndexFunc(fields, func(m member) bool { return isList(m.value) && m.name == "messages" }); only >= 0 {
-		return cmp.Or(longest, wrapper, fields[only])
-	}
 	return cmp.Or(longest, wrapper)
 }
 
@@ -126,6 +127,27 @@ func (l *listing) number(names []string, headers ...string) (int, bool) {
 	}
 	number, err := strconv.Atoi(value)
 	return number, err == nil && number >= 0
+}
+
+// total counts the items on all pages, or is 0. A bare "count" or "total" is
+// believed only above this page's length, since it may count this page alone.
+func (l *listing) total() int {
+	if total, ok := l.number(totalNames, "X-Total-Count", "X-Total"); ok {
+		return total
+	}
+	if total, _ := l.number([]string{"total", "count"}); total > len(members(l.list)) {
+		return total
+	}
+	return 0
+}
+
+// with gives the reply with other items in its list.
+func (l *listing) with(data domain.JSON, items []member) domain.JSON {
+	values := make([]string, len(items))
+	for i, item := range items {
+		values[i] = string(item.value)
+	}
+	return domain.JSON(strings.Replace(string(data), string(l.list), "["+strings.Join(values, ",")+"]", 1))
 }
 
 // nextLink gives the link to the next page. It also reports whether the reply
@@ -159,12 +181,7 @@ func (l *listing) more() (more, known bool) {
 }
 
 func identifier(item domain.JSON) domain.JSON {
-	for _, m := range members(item) {
-		if m.name == "id" {
-			return m.value
-		}
-	}
-	return ""
+	return domain.JSON(gjson.Get(string(item), "id").Raw)
 }
 
 // fingerprint tells pages apart, by identifiers where items have them, since

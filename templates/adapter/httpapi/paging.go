@@ -35,15 +35,16 @@ type position struct {
 // a list is in doubt it offers another page, which costs less than a lost item.
 type pager struct {
 	domain.Paging
-	at position
+	at    position
+	first bool
 }
 
 func newPager(paging *domain.Paging, call domain.Call) (*pager, error) {
-	p := &pager{}
+	p := &pager{first: call.Page == ""}
 	if paging != nil {
 		p.Paging = *paging
 	}
-	if call.Page != "" {
+	if !p.first {
 		if json.Unmarshal([]byte(call.Page), &p.at) != nil {
 			return nil, invalid("the cursor is not from this tool; call again without it")
 		}
@@ -88,7 +89,13 @@ func (p *pager) apply(inputs []input) []input {
 		inputs = slices.DeleteFunc(inputs, func(in input) bool { return in.In == param.In && in.WireName() == name })
 		inputs = append(inputs, input{param, value})
 	}
-	if p.at.Value != "" {
+	own := slices.IndexFunc(inputs, func(in input) bool { return in.In == cmp.Or(p.In, domain.InQuery) && in.WireName() == p.Param })
+	if own >= 0 && p.first {
+		p.at.Value = inputs[own].value // the caller chose where to start
+		if p.By == domain.ByOffset {
+			p.at.Seen, _ = strconv.Atoi(p.at.Value.Text())
+		}
+	} else if p.at.Value != "" {
 		set(p.Param, p.at.Value)
 	}
 	if p.at.Size > 0 {
@@ -116,28 +123,36 @@ func (p *pager) locate(reply *domain.Reply, request *request, header http.Header
 	page := newListing(reply.Data, header, p.Paging != domain.Paging{})
 	reply.Items = page.key
 	link, linked := page.nextLink()
-	if request.method == http.MethodGet {
-		if next := shorten(link, request.url); next != "" {
-			reply.Total, _ = page.number(append(slices.Clip(totalNames), "count"), "X-Total-Count", "X-Total")
-			if reply.Total <= len(members(page.list)) {
-				reply.Total = 0 // a count of this page alone
-			}
-			reply.Next = position{Link: next}.String()
-			return
-		}
-	}
 	if page.list != "" && (link != "" || p.By != "") {
-		reply.Total, _ = page.number(totalNames, "X-Total-Count", "X-Total")
+		reply.Total = page.total()
 	}
-	more, known := page.more()
-	if known && !more || p.at.Link != "" || linked && link == "" && p.By != domain.ByCursor && !more {
+	if next := shorten(link, request.url); next != "" && request.method == http.MethodGet {
+		reply.Next = position{Link: next}.String()
 		return
 	}
+	more, known := page.more()
+	ended := known && !more || p.at.Link != "" || linked && link == "" && p.By != domain.ByCursor && !more
 	switch {
+	case p.By == "" && p.at.Size > 0 && page.list != "":
+		p.afterLimit(reply, page, ended)
+	case ended:
 	case p.By == domain.ByCursor:
 		reply.Next = p.afterCursor(page)
 	case p.By != "" && page.list != "":
 		p.afterItems(reply, page, more || link != "")
+	}
+}
+
+// afterLimit pages an API that takes a limit and no position, by asking for twice
+// as many and leaving out those already seen.
+func (p *pager) afterLimit(reply *domain.Reply, page *listing, ended bool) {
+	items := members(page.list)
+	if p.at.Seen > 0 {
+		reply.Data = page.with(reply.Data, items[min(p.at.Seen, len(items)):])
+	}
+	size := min(2*p.at.Size, cmp.Or(p.MaxSize, 2*p.at.Size))
+	if !ended && len(items) == p.at.Size && size > p.at.Size {
+		reply.Next = position{Size: size, Seen: len(items)}.String()
 	}
 }
 
@@ -163,8 +178,8 @@ func (p *pager) afterItems(reply *domain.Reply, page *listing, more bool) {
 		return
 	}
 	next := position{Size: p.at.Size, Seen: p.at.Seen + len(items), Count: len(items), Print: fingerprint(items)}
-	if next.Print == p.at.Print && len(items) > 0 {
-		reply.Data = domain.JSON(strings.Replace(string(reply.Data), string(page.list), "[]", 1))
+	if next.Print == p.at.Print && len(items) > 0 && (p.at.Trial || reply.Total <= p.at.Seen) {
+		reply.Data = page.with(reply.Data, nil)
 		if p.at.Trial {
 			p.at.Value, p.at.Trial = "2", false
 			reply.Next = p.at.String()
@@ -190,7 +205,7 @@ func (p *pager) afterItems(reply *domain.Reply, page *listing, more bool) {
 
 // current gives this page's number, and whether that is certain.
 func (p *pager) current(page *listing) (int, bool) {
-	if current, err := strconv.Atoi(string(p.at.Value)); err == nil {
+	if current, err := strconv.Atoi(p.at.Value.Text()); err == nil {
 		return current, true
 	}
 	if current, ok := page.number(pageNames, "X-Page"); ok && current <= 1 {
@@ -202,12 +217,11 @@ func (p *pager) current(page *listing) (int, bool) {
 
 // ends reports whether a page is certainly the last.
 func (p *pager) ends(page *listing, next position, total int) bool {
-	// A "total" that equals a first page's length may count that page alone.
-	if total > next.Count || total == next.Count && p.at.Seen == 0 && page.facts["total"] == "" {
+	if total > 0 && (p.By != domain.ByPage || next.Seen >= total) {
 		return next.Seen >= total
 	}
 	if pages, ok := page.number(pagesNames, "X-Total-Pages"); ok && p.By == domain.ByPage {
-		if current, known := p.current(page); known && (current >= pages && current > 0) {
+		if current, known := p.current(page); known && current >= pages && current > 0 {
 			return true
 		}
 	}

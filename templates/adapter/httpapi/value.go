@@ -1,10 +1,11 @@
 package httpapi
 
 import (
-	"encoding/json"
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"mcpgen/templates/domain"
 )
@@ -27,19 +28,9 @@ func members(value domain.JSON) []member {
 	if !isObject(value) && !isList(value) {
 		return nil
 	}
-	decoder := json.NewDecoder(strings.NewReader(string(value)))
-	_, err := decoder.Token()
 	var all []member
-	for err == nil && decoder.More() {
-		var name json.Token
-		if isObject(value) {
-			name, _ = decoder.Token() // a fault here fails the next step too
-		}
-		var raw json.RawMessage
-		if err = decoder.Decode(&raw); err == nil {
-			key, _ := name.(string)
-			all = append(all, member{key, domain.JSON(raw)})
-		}
+	for key, item := range gjson.Parse(string(value)).ForEach {
+		all = append(all, member{key.Str, domain.JSON(item.Raw)})
 	}
 	return all
 }
