@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/url"
@@ -30,16 +31,19 @@ type trial struct {
 	*infer.Candidate
 	runner  web.Runner
 	timeout time.Duration
+	// saw is set to what a list gave, by which its twins are known.
+	saw *string
 }
 
 // verify keeps the candidates that work, and gives the reason for each of the others.
 func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candidates []*infer.Candidate) (kept []*infer.Candidate, dropped []plan.Dropped) {
 	failures := make([]error, len(candidates))
+	saw := make([]string, len(candidates))
 	var group errgroup.Group
 	group.SetLimit(4)
 	for i, c := range candidates {
 		group.Go(func() error {
-			t := trial{c, runner, timeout}
+			t := trial{c, runner, timeout, &saw[i]}
 			switch web := c.Route.Web; {
 			case web.List != nil:
 				failures[i] = t.list(ctx)
@@ -54,7 +58,12 @@ func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candi
 	}
 	_ = group.Wait() // failures are kept for each candidate
 	for i, c := range candidates {
-		if failures[i] == nil {
+		if twin := slices.IndexFunc(kept, func(other *infer.Candidate) bool {
+			return saw[i] != "" && saw[slices.Index(candidates, other)] == saw[i] && len(other.Args) >= len(c.Args) &&
+				strings.HasPrefix(c.Route.Path, other.Route.Path)
+		}); twin >= 0 {
+			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: "it shows the same as " + kept[twin].Route.Key()})
+		} else if failures[i] == nil {
 			kept = append(kept, c)
 		} else {
 			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: reason(failures[i])})
@@ -141,7 +150,10 @@ func (t trial) list(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(whole) == 0 {
+	if t.Route.Web.List.Fields == nil {
+		return nil
+	}
+	if *t.saw = fmt.Sprint(page.Address(t.Route.Path).Args(), t.Route.Web.List.Link, whole); len(whole) == 0 {
 		return errors.New("the list came back empty")
 	}
 	if len(t.Others) > 0 {

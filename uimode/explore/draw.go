@@ -71,5 +71,5 @@ func OnlyReads(exchange domain.Exchange) bool {
 }
 
 func showsMore(drawn, plain *page.Page) bool {
-	return Main(drawn) != nil && Main(plain) == nil || drawn.Size() > 2*plain.Size()+60
+	return drawn.Main() != nil && plain.Main() == nil || drawn.Size() > 2*plain.Size()+60
 }

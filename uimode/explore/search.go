@@ -27,7 +27,7 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 	listing := map[string]bool{}
 	for _, sample := range e.Samples {
 		pattern := e.Model.Of(sample.Page.URL).Pattern
-		listing[pattern] = listing[pattern] || Main(sample.Page) != nil || sample.Page.SaysEmpty()
+		listing[pattern] = listing[pattern] || sample.Page.Main() != nil || sample.Page.SaysEmpty()
 	}
 	var found []*Sample
 	var words []string
@@ -77,7 +77,7 @@ func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Con
 		if p == nil {
 			return nil
 		}
-		if c := Main(p); c != nil && len(c.Items) > 1 && p.URL.Path == target.Path {
+		if c := p.Main(); c != nil && len(c.Items) > 1 && p.URL.Path == target.Path {
 			return &Sample{Page: p, Search: box.Name, Word: word}
 		}
 		if p.AwaitsScript() {
@@ -116,14 +116,4 @@ func SearchWords(text string) []string {
 	return slices.DeleteFunc(page.Words(strings.ToLower(text)), func(word string) bool {
 		return len(word) < 4 || strings.ContainsFunc(word, unicode.IsDigit) || strings.Contains(" this that with from have what your about there ", " "+word+" ")
 	})
-}
-
-// Main gives the collection that a page is about, or nil if it has none.
-func Main(p *page.Page) *page.Collection {
-	for _, c := range p.Collections() {
-		if len(c.Items) > 0 && !(c.Editable && c.Items[0].Link == nil) && (c.Size()*5 >= p.Size() || len(c.Items) >= 5 && !c.Bare()) {
-			return c
-		}
-	}
-	return nil
 }

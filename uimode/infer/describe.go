@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,10 @@ func Draft(candidates []*Candidate) []plan.Tool {
 	candidates = slices.Clone(candidates)
 	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return a.cost() - b.cost() })
 	taken, routes := map[string]bool{"read_page": true, "act": true}, map[string]bool{}
-	for _, c := range candidates {
+	// The plainest name goes to the tool that asks least.
+	for _, c := range slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
+		return cmp.Or(a.kind.backstage-b.kind.backstage, len(a.keys())-len(b.keys()))
+	}) {
 		c.name = c.firstFree(taken)
 		taken[c.name] = true
 		// A route's key tells operations apart, and two buttons may share an address.
@@ -51,9 +55,11 @@ func (c *Candidate) cost() int {
 		cost -= 6
 	case web.List != nil && k.target != nil:
 		cost -= 2 + min(len(k.list.Items)/8, 2) + min(len(web.Inputs), 2)
+	case web.List != nil && web.List.Fields == nil:
+		cost += 5
 	case web.List != nil:
 		cost++
-	case web.Record != nil && k.listed:
+	case web.Record != nil && k.listed && k.backstage == 0:
 		cost -= 4 + min(len(k.leads)/8, 3)
 	case web.Record != nil:
 		cost += 4
@@ -138,7 +144,9 @@ func (c *Candidate) describe(all []*Candidate) string {
 		} else {
 			say("List the %s%s.", c.noun, of)
 		}
-		say("Each item has %s.", some(c.shows))
+		if len(c.shows) > 0 {
+			say("Each item has %s.", some(c.shows))
+		}
 		if at := slices.IndexFunc(all, func(other *Candidate) bool { return other.kind == c.kind.target && other.Route.Web.Record != nil }); at >= 0 {
 			say("For all of one item, pass its %s to %s.", some(all[at].keys()), all[at].name)
 		}

@@ -172,7 +172,7 @@ func (in *inference) isRecord(text string) bool {
 
 // findPages lists the addresses of records, those with the most fixed text first.
 func (in *inference) findPages() {
-	kinds := slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return len(k.Vars) == 0 || !k.listed && !k.endsInVar() })
+	kinds := slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return len(k.Vars) == 0 || !k.listed && in.owner(k) != k })
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return cmp.Or(len(b.Literals())-len(a.Literals()), len(b.Vars)-len(a.Vars)) })
 	texts := map[string]bool{}
 	for _, k := range in.order {

@@ -111,8 +111,13 @@ func (in *inference) titleOf(k *kind) string {
 }
 
 func (in *inference) listNoun(k *kind) string {
+	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) && in.owner(k) != k {
+		if all := topics(k.Literals()); len(all) > 0 && all[0][0] != singular(all[0][0]) {
+			return strings.Join(all[0], " ")
+		}
+	}
 	if k.target != nil && len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
-		return plural(in.recordNoun(k.target))
+		return plural(in.varNoun(k.target.Vars[len(k.target.Vars)-1].Root()))
 	}
 	if len(k.Vars) > 0 && k.endsInVar() {
 		return in.recordNoun(k) + " items"
@@ -127,7 +132,7 @@ func (in *inference) recordNoun(k *kind) string {
 	}
 	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
 		noun := in.varNoun(k.Vars[len(k.Vars)-1].Root())
-		for _, words := range slices.Backward(topics(k.Literals())) {
+		for _, words := range topics(k.Literals()) {
 			if topic := strings.Join(words, " "); in.owner(k) != nil && !strings.Contains(in.owner(k).Pattern, words[0]) && !related(topic, noun) {
 				return noun + " " + topic
 			}
@@ -168,7 +173,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 		var best *kind
 		for _, k := range in.order {
 			if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !k.listed && !k.endsInVar() && k.from.Search == "" &&
-				!strings.Contains(k.Pattern, "?") && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
+				!strings.Contains(k.Pattern, "?") && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
 				best = k
 			}
 		}
@@ -249,7 +254,7 @@ func (in *inference) says(k *kind, verbs string) bool {
 func (in *inference) creates(k *kind) bool { return !k.listed && in.says(k, creating) }
 func (in *inference) edits(k *kind) bool   { return in.says(k, editing) }
 
-var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|go|apply|done|continue|update|confirm|publish|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
+var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|yes|go|apply|done|continue|update|confirm|publish|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
 
 // generic reports whether a button's text does not say what it does.
 func generic(text string) bool { return genericButton.MatchString(text) || plan.ToolName(text) == "" }
@@ -284,6 +289,13 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 	if len(target.Vars) > len(k.Vars) {
 		subject = in.varNoun(target.Vars[len(target.Vars)-1].Root())
 	}
+	// What the form's address says beyond its page's.
+	var aim []string
+	if own := topics(target.Literals()); len(own) > 0 && len(target.Pattern) > len(k.Pattern) && strings.HasPrefix(target.Pattern, k.Pattern) {
+		if aim = own[len(own)-1]; strings.Contains(k.Pattern, aim[0]) {
+			aim = nil
+		}
+	}
 	switch {
 	case in.creates(k) && (generic(button.Text) || !plan.Acts(button.Text) || len(form.Fields()) > 1 && in.model.Of(form.Action).Pattern == k.Pattern && !page.Destroys(button.Text) && !among(page.Words(button.Text)[0], creating)):
 		return "create", singular(subject), button.Text
@@ -293,6 +305,11 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 			noun = singular(noun)
 		}
 		return verb, noun, button.Text
+	case len(aim) > 0 && (plan.Acts(aim[0]) || page.Destroys(aim[0])):
+		verb, noun = command(strings.Join(aim, " "), subject)
+		return verb, noun, button.Text
+	case len(aim) > 0:
+		return "set", subject + " " + strings.Join(aim, " "), button.Text
 	case updating:
 		return "update", subject, button.Text
 	case form.Caption != "" && !in.isRecord(form.Caption) && plan.Acts(form.Caption):

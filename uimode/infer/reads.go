@@ -12,7 +12,6 @@ import (
 	"mcpgen/plan"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
-	"mcpgen/uimode/explore"
 )
 
 var constant = regexp.MustCompile(`^[A-Za-z][\w-]{0,30}$`)
@@ -21,7 +20,7 @@ var constant = regexp.MustCompile(`^[A-Za-z][\w-]{0,30}$`)
 func (in *inference) findList(k *kind) {
 	agreeing := 0
 	for _, sample := range k.samples {
-		c := explore.Main(sample.Page)
+		c := sample.Page.Main()
 		if c == nil {
 			continue
 		}
@@ -30,8 +29,10 @@ func (in *inference) findList(k *kind) {
 		switch {
 		case c.Bare() && target == nil && sample.Search == "":
 			continue // a menu
-		case c.Columns == nil && !linked && (len(c.Items) < 3 || c.Size()*2 < sample.Page.Size()):
+		case c.Columns == nil && !linked && (len(c.Items) < 3 || c.Size()*2 < sample.Page.Size() || hasEditor(sample.Page) || sample.Page.SaysEmpty()):
 			continue // the parts of a layout
+		case c.Bare() && target != nil && len(target.samples) > 0 && sample.Search == "" && len(k.Literals()) == 0 && target.samples[0].Page.Build() == sample.Page.Build():
+			continue // the record that the site opens with
 		case (k.listed || k.endsInVar()) && len(k.Vars) > 0 && (target == nil || target == k || c.Bare()) && sample.Page.Next() == nil:
 			continue // a part of a record
 		}
@@ -71,13 +72,13 @@ func (in *inference) reads(k *kind) {
 	if k.list != nil {
 		in.Candidates = append(in.Candidates, in.list(k))
 	}
-	if k.list != nil && (len(k.Vars) == 0 || !k.listed && !k.endsInVar()) {
+	if k.list != nil && (len(k.Vars) == 0 || in.owner(k) != k && (!k.listed && !k.endsInVar() || k.list.Size()*2 > k.from.Page.Size())) {
 		return
 	}
 	if c := in.record(k); c != nil {
 		in.Candidates = append(in.Candidates, c)
 	} else if k.list == nil && k.samples[0].Page.SaysEmpty() {
-		in.drop(http.MethodGet, in.path(k), "the list was empty, so there was nothing to learn from; add an item and run mcpgen refresh")
+		in.emptyList(k)
 	}
 }
 
@@ -236,9 +237,7 @@ func (in *inference) record(k *kind) *Candidate {
 		}
 	}
 	own := len(k.Vars) > 0 && (k.listed || k.endsInVar())
-	editing := slices.ContainsFunc(from.Page.Forms(), func(f *page.Form) bool {
-		return f.Method == http.MethodPost && f.Zone == page.Content && !f.Hidden && len(f.Fields()) > 0
-	})
+	editing := hasEditor(from.Page)
 	switch {
 	case in.creates(k) && editing, len(best.Fields)+len(best.Children) == 0 && best.Text == "":
 		return nil
@@ -288,7 +287,7 @@ func (in *inference) owner(k *kind) *kind {
 	var best *kind
 	for _, other := range in.order {
 		if len(other.Vars) == len(k.Vars) && other.Vars[len(k.Vars)-1].Root() == k.Vars[len(k.Vars)-1].Root() && (other.listed || other.endsInVar()) &&
-			(best == nil || len(other.Pattern) < len(best.Pattern)) {
+			(best == nil || other.claim() > best.claim()) {
 			best = other
 		}
 	}
@@ -297,3 +296,34 @@ func (in *inference) owner(k *kind) *kind {
 
 // ByText describes an argument whose choices are read from the site at each call.
 const ByText = "One of the site's choices, by its visible text."
+
+func hasEditor(p *page.Page) bool {
+	return slices.ContainsFunc(p.Forms(), func(f *page.Form) bool {
+		return f.Method == http.MethodPost && f.Zone == page.Content && !f.Hidden && len(f.Fields()) > 0
+	})
+}
+
+// emptyList makes the tool for a list that has no items yet. It learns their
+// fields at each call.
+func (in *inference) emptyList(k *kind) {
+	noun := in.titleOf(k)
+	if noun == "" || noun == singular(noun) || k.backstage > 0 {
+		in.drop(http.MethodGet, in.path(k), "the list was empty, so there was nothing to learn from; add an item and run mcpgen refresh")
+		return
+	}
+	c := in.candidate(k, k.samples[0])
+	c.verb, c.noun, c.Route.Web.List = "list", noun, &domain.List{}
+	in.Candidates = append(in.Candidates, c)
+}
+
+// claim is higher for the kind that has the better right to be a record's own page.
+func (k *kind) claim() int {
+	claim := -len(k.Pattern) - 50*k.depth
+	if k.listed {
+		claim += 1000
+	}
+	if k.Vars[len(k.Vars)-1].Same == nil && k.endsInVar() {
+		claim += 500
+	}
+	return claim
+}

@@ -18,6 +18,7 @@ var (
 	// These buttons leave a form without storing it, or only vary where it leads.
 	sideButton  = regexp.MustCompile(`(?i)^(cancel$|close$|back|preview|reset$|discard|abbrechen|vorschau|annuler|cancelar)|^save (and|&|as) `)
 	readButton  = regexp.MustCompile(`(?i)^(search|filter|find|show|view|compare|export|download|refresh|sort|suchen|rechercher|buscar)\b`)
+	uploading   = regexp.MustCompile(`(?i)upload|import|attach|avatar`)
 	oldPassword = regexp.MustCompile(`(?i)old|current|existing`)
 )
 
@@ -47,8 +48,10 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 		}
 		return ""
 	},
-	func(form *page.Form, _ page.Button) string {
-		if slices.ContainsFunc(form.Controls, func(c *page.Control) bool { return c.Type == "file" && (c.Required || len(form.Fields()) == 0) }) {
+	func(form *page.Form, pressed page.Button) string {
+		if slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
+			return c.Type == "file" && (c.Required || len(form.Fields()) == 0 || uploading.MatchString(pressed.Text))
+		}) {
 			return "it needs a file to upload"
 		}
 		return ""
@@ -64,19 +67,19 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	buttons := slices.DeleteFunc(slices.Clone(form.Buttons), func(b page.Button) bool { return sideButton.MatchString(b.Text) })
 	fields := slices.DeleteFunc(form.Fields(), func(c *page.Control) bool { return c.InRow })
-	if len(buttons) == 0 {
-		return // only a script sends it
+	if len(buttons) == 0 || form.Hidden && awaitsScript(form, len(in.model.Of(form.Action).Vars) > 0) {
+		return
 	}
 	main := slices.IndexFunc(buttons, func(b page.Button) bool { return b.Primary && !page.Destroys(b.Text) })
 	if main < 0 {
 		main = max(0, slices.IndexFunc(buttons, func(b page.Button) bool { return !page.Destroys(b.Text) }))
 	}
-	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Multiple }); picks >= 0 && k.list != nil {
+	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Options != nil && (c.Multiple || c.Type == "checkbox") }); picks >= 0 && k.list != nil && !k.list.Editable {
 		in.bulk(k, sample, form, form.Controls[picks], buttons[main])
 		return
 	}
 	for i, button := range buttons {
-		if i != main && (button.Name == "" && button.Action == nil || !plan.Acts(button.Text) && !page.Destroys(button.Text) || generic(button.Text)) {
+		if i != main && (among(page.Words(button.Text + " x")[0], creating) || button.Name == "" && button.Action == nil || !plan.Acts(button.Text) && !page.Destroys(button.Text) || generic(button.Text)) {
 			continue
 		}
 		target := in.model.Of(cmp.Or(button.Action, form.Action))
@@ -93,6 +96,9 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			own = nil
 		}
 		identity := in.address(target) + "\x00" + button.Text
+		if form.Hidden && len(own) > 0 && target.Pattern == k.Pattern {
+			identity = button.Text // a dialog that many pages have
+		}
 		for _, c := range own[:min(len(own), 2)] {
 			identity += "\x00" + c.Name
 		}
@@ -107,8 +113,16 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			in.addField(c, control, updating)
 		}
 		c.verb, c.noun, c.label = in.formName(k, target, form, button, updating)
-		in.finishWrite(c, button.Text)
+		in.finishWrite(c, button.Text+" "+c.verb)
 	}
+}
+
+// awaitsScript reports whether a form in a dialog is told by a script where to go,
+// or which record it is for. Sent as it stands, it would do something else.
+func awaitsScript(form *page.Form, keyed bool) bool {
+	return !form.Aimed || !keyed && len(form.Fields()) == 0 || slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
+		return c.Type == "hidden" && c.Values[0] == "" && !page.IsToken(c.Name)
+	})
 }
 
 // write starts a candidate that sends something from a page of a kind.
@@ -215,6 +229,9 @@ func (in *inference) actions(k *kind, sample *explore.Sample) {
 	for _, link := range sample.Page.Links() {
 		if !link.Acts || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
 			continue
+		}
+		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {
+			continue // only its words suggest that it acts, and it may well lead to a form
 		}
 		target := in.model.Of(link.URL)
 		identity := target.Pattern + "\x00" + link.Text

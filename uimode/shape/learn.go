@@ -15,7 +15,7 @@ var (
 	fileName = regexp.MustCompile(`(?i)[^@]\.[a-z][a-z0-9]{0,3}$`)
 	notFile  = regexp.MustCompile(`(?i)@|\.(html?|php|aspx?|jsp|git|com|org|net|io)$`)
 	// A parameter with such a name orders, translates or narrows a page, wherever it is seen.
-	adjusts = regexp.MustCompile(`(?i)sort|order|dir|lang|locale|theme|filter|state|status|format|redirect|return|^(q|s|next|type|ref|from|ns|utm_.*)$`)
+	adjusts = regexp.MustCompile(`(?i)sort|order|dir|lang|locale|theme|filter|state|status|format|(?-i:Type)$|redirect|return|^(q|s|next|type|ref|from|ns|utm_.*)$`)
 	keyName = regexp.MustCompile(`(?i)(id|pk|key|uuid)$`)
 	// These are pages of their own, even beside the names of records.
 	ownPages = []string{"new", "add", "create", "edit", "search", "index", "all", "settings", "login", "page"}
@@ -141,7 +141,7 @@ func (l *learner) claimNames(p *page.Page, c *page.Collection) {
 	}
 	for _, link := range named {
 		if parts := segments(link.URL); len(targets[link.Text]) == 1 && !slices.Contains(ownPages, link.Text) {
-			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1})
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, target: link.URL})
 		}
 	}
 }
@@ -194,7 +194,7 @@ func (l *learner) settle() {
 func (l *learner) grant(prefix string, c claim) *Var {
 	v, value := l.at(prefix, ""), unescape(c.parts[c.at])
 	v.Values[value], v.listed = true, v.listed || c.listed
-	v.Rest = v.Rest || c.listed && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") && !strings.HasSuffix(prefix, Slot+"/"+Slot) &&
+	v.Rest = v.Rest || c.target != nil && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") &&
 		fileName.MatchString(value) && !notFile.MatchString(value) && filesAt(prefix, value)
 	l.alias(v, c.same)
 	return v
@@ -273,7 +273,7 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 		}
 		value := own.Values[i]
 		for at := shared; at < len(parts); at++ {
-			if (unescape(parts[at]) == value || v.Rest && unescape(strings.Join(parts[at:], "/")) == value) && (!l.framed[strings.Join(parts[:at+1], "/")] || v.Rest || page.IsIdentifier(value)) {
+			if (unescape(parts[at]) == value || v.Rest && unescape(strings.Join(parts[at:], "/")) == value) && l.repeats(v, parts[:at+1], theirs) {
 				l.claims = append(l.claims, claim{parts: parts, at: at, same: v})
 				break
 			}
@@ -286,4 +286,25 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 			}
 		}
 	}
+}
+
+var verbs = regexp.MustCompile(`(?i)^(edit|update|change|delete|remove|view|show|details?|history|print)$`)
+
+// repeats reports whether the last of some segments, which has a variable's value,
+// has it by more than chance. theirs are the segments of the variable's own address.
+func (l *learner) repeats(v *Var, parts, theirs []string) bool {
+	value, path := parts[len(parts)-1], strings.Join(parts, "/")
+	switch {
+	case v.Rest:
+		return true
+	case page.IsIdentifier(value) && len(value) < 4:
+		if len(parts) < 2 {
+			return false
+		}
+		before := strings.TrimSuffix(parts[len(parts)-2], "s")
+		return verbs.MatchString(parts[len(parts)-2]) || slices.ContainsFunc(theirs, func(part string) bool { return strings.TrimSuffix(part, "s") == before })
+	case v.Param != "":
+		return !l.menus[path]
+	}
+	return !l.framed[path] || page.IsIdentifier(value)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
+
+// issued matches what may be a key or token that the site has just made.
+var issued = regexp.MustCompile(`\b[A-Za-z0-9_]{32,}\b`)
 
 // outcome says what became of a write. It reports success only on a sign of it.
 func (r *run) outcome(ctx context.Context, sent filled, reply *login.Reply) (domain.Reply, error) {
@@ -43,7 +47,7 @@ func (r *run) outcome(ctx context.Context, sent filled, reply *login.Reply) (dom
 	}
 	result := page.Keys(r.site, reply.URL)
 	if message := strings.Join(slices.Concat(notices.Successes, notices.Others, notices.Errors), " "); message != "" {
-		result.Add("message", domain.Quote(message))
+		result.Add("message", domain.Quote(issued.ReplaceAllString(message, "[redacted]")))
 	} else if reply.Page != nil && reply.Status < http.StatusBadRequest {
 		result.Add("now_showing", domain.Quote(cmp.Or(reply.Page.Heading(), reply.Page.Title())))
 	}

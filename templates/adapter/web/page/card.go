@@ -50,7 +50,7 @@ func (p *Page) readCard(item *Item) {
 	}
 	title := find(func(n *html.Node) bool { return isHeading(n) && p.text(n) != "" })
 	if title == nil && item.Link != nil && !item.Link.Button && !slices.Contains(item.nodes, item.Link.node) &&
-		first(item.Link.node, isMoment) == nil && !slices.Contains([]string{"author", "user"}, meaning(item.Link.node)) {
+		first(item.Link.node, isMoment) == nil && !slices.Contains([]string{"author", "user"}, meaning(item.Link.node)) && !p.inSentence(item.Link.node) {
 		title = item.Link.node
 	}
 	if title != nil {
@@ -127,4 +127,13 @@ func (p *Page) lines(root *html.Node, used map[*html.Node]bool) []string {
 	read(root)
 	end()
 	return lines
+}
+
+// inSentence reports whether a link has words on both sides, which would make no sense without it.
+func (p *Page) inSentence(n *html.Node) bool {
+	for n.Parent != nil && inlineTags[n.Parent.Data] && p.facts[n.Parent].letters == p.facts[n].letters {
+		n = n.Parent
+	}
+	says := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode && hasWord(n.Data) }
+	return says(n.PrevSibling) && says(n.NextSibling)
 }

@@ -186,10 +186,10 @@ func (p *Page) chooseLinks(items []*Item) {
 				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}}
 				order = append(order, places[path])
 			}
-			if at := places[path]; !Acts(link.URL) && link.Method == "" && !p.narrows(link) {
+			if at := places[path]; !Acts(link.URL) && link.Method == "" && !p.narrows(link) && !p.facts[link.node].hidden {
 				at.links[item], at.urls[link.URL.String()] = link, true
 				at.headed = at.headed || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil
-				if text := p.text(link.node); hasWord(text) && !p.facts[link.node].hidden {
+				if text := p.text(link.node); hasWord(text) {
 					at.texts[text] = true
 				}
 			}
@@ -206,6 +206,9 @@ func (p *Page) chooseLinks(items []*Item) {
 		return score
 	}
 	slices.SortStableFunc(order, func(a, b *place) int { return score(b) - score(a) })
+	if len(order) > 0 && len(items) > 1 && len(order[0].urls) == 1 {
+		return // they all lead to the same page, such as their author's
+	}
 	for _, item := range items {
 		for _, at := range order {
 			if link := at.links[item]; link != nil && (at == order[0] || len(at.texts) > 0 && len(at.urls) == len(at.links)) {
@@ -282,4 +285,14 @@ func (p *Page) short(target *url.URL) string {
 		return target.RequestURI()
 	}
 	return target.String()
+}
+
+// Main gives the collection that the page is about, or nil if it has none.
+func (p *Page) Main() *Collection {
+	for _, c := range p.Collections() {
+		if len(c.Items) > 0 && (!c.Editable || c.Items[0].Link != nil) && (c.Size()*5 >= p.Size() || len(c.Items) >= 5 && !c.Bare()) {
+			return c
+		}
+	}
+	return nil
 }

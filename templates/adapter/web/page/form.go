@@ -24,6 +24,8 @@ type Form struct {
 	Zone      Zone
 	// Hidden is set on a form that a script has yet to show.
 	Hidden bool
+	// Aimed is set if the form says where it goes.
+	Aimed bool
 	// InItem is set on a form inside a row or a list item.
 	InItem bool
 	// Caption is the heading over the form.
@@ -82,7 +84,7 @@ func (p *Page) newForm(n *html.Node) *Form {
 		form.Method = http.MethodPost
 	}
 	if action := strings.TrimSpace(attr(n, "action")); action != "" && action[0] != '#' {
-		form.Action = p.Resolve(action)
+		form.Action, form.Aimed = p.Resolve(action), true
 	}
 	if form.Action == nil {
 		return nil
@@ -93,7 +95,8 @@ func (p *Page) newForm(n *html.Node) *Form {
 func (p *Page) addControl(form *Form, n *html.Node, ids index) {
 	kind := strings.ToLower(attr(n, "type"))
 	hidden := closest(n, func(up *html.Node) bool { return up == form.node || p.facts[up].concealed })
-	concealed := hidden != nil && hidden != form.node
+	concealed := hidden != nil && hidden != form.node && (hidden != n || kind != "hidden") ||
+		attr(n, "tabindex") == "-1" && closest(n, func(up *html.Node) bool { return attr(up, "aria-hidden") == "true" && within(up, form.node) }) != nil && n.Data == "input" // a decoy
 	if kind == "submit" || kind == "image" || n.Data == "button" && kind == "" {
 		if !concealed {
 			form.Buttons = append(form.Buttons, p.button(n))

@@ -24,7 +24,7 @@ const (
 )
 
 // listRules each find a known list in one way, surest first.
-var listRules = []func(p *Page, want *domain.List) *Collection{byColumns, byLinks, bySelector, byFields, byLoneLink}
+var listRules = []func(p *Page, want *domain.List) *Collection{byWeight, byColumns, byLinks, bySelector, byFields, byLoneLink}
 
 // List finds the items of a known list. Further items that lead to the same kind
 // of page are added if they mention the words that were searched for.
@@ -89,6 +89,18 @@ func shared(names, wanted []string) int {
 		}
 	}
 	return count
+}
+
+// byWeight serves a list that was empty when the plan was made, so that nothing is
+// known of its items.
+func byWeight(p *Page, want *domain.List) *Collection {
+	if want.Fields != nil {
+		return nil
+	}
+	if c := p.Main(); c != nil && !c.Bare() {
+		return c
+	}
+	return nil
 }
 
 func byColumns(p *Page, want *domain.List) *Collection {

@@ -50,7 +50,7 @@ func (r *Record) add(name string, value domain.JSON) {
 func (p *Page) Record(site *domain.Site) Record {
 	var r Record
 	used := map[*html.Node]bool{}
-	p.readForms(&r, used)
+	forms := p.readForms(&r, used)
 	edited := len(r.Fields) > 0
 	p.readTitle(&r, used, edited)
 	var tables []*Collection
@@ -77,6 +77,9 @@ func (p *Page) Record(site *domain.Site) Record {
 			p.readChild(&r, c, site, used)
 		}
 	}
+	for _, form := range forms {
+		used[form] = true
+	}
 	p.readLinkedData(&r)
 	r.Text = p.markdown(used)
 	return r
@@ -86,7 +89,8 @@ func (p *Page) Record(site *domain.Site) Record {
 // and the record's own name may follow it.
 func (p *Page) readTitle(r *Record, used map[*html.Node]bool, edited bool) {
 	heading := p.heading()
-	if heading == nil {
+	// A minor heading names the page only if the window's title agrees.
+	if heading == nil || heading.Data > "h2" && p.Title() != "" && !strings.Contains(p.Title(), p.text(heading)) {
 		r.Title = p.Title()
 		return
 	}
@@ -98,8 +102,9 @@ func (p *Page) readTitle(r *Record, used map[*html.Node]bool, edited bool) {
 	}
 }
 
-// readForms takes the values that are shown only in edit forms.
-func (p *Page) readForms(r *Record, used map[*html.Node]bool) {
+// readForms takes the values that are shown only in edit forms. It gives the forms
+// whose other text is only headings and help.
+func (p *Page) readForms(r *Record, used map[*html.Node]bool) (read []*html.Node) {
 	for _, form := range p.Forms() {
 		if form.Hidden || form.Zone != Content {
 			continue
@@ -108,8 +113,8 @@ func (p *Page) readForms(r *Record, used map[*html.Node]bool) {
 		// Some forms wrap a whole page, whose text is still wanted.
 		if wraps := p.facts[form.node].letters-p.facts[form.node].linked > 200*(1+len(form.Fields())) || p.facts[form.node].headed; !filled && !wraps && !p.holdsCollection(form.node) {
 			used[form.node] = true
-		} else if !filled {
-			continue
+		} else if filled && !wraps && !p.holdsCollection(form.node) {
+			read = append(read, form.node)
 		}
 		for _, c := range form.Controls {
 			if !filled || c.Hidden || c.InRow || c.Type == "password" || c.Type == "file" {
@@ -127,6 +132,7 @@ func (p *Page) readForms(r *Record, used map[*html.Node]bool) {
 			used[row] = true
 		}
 	}
+	return read
 }
 
 func (p *Page) holdsCollection(n *html.Node) bool {
@@ -172,9 +178,11 @@ func (p *Page) readChild(r *Record, c *Collection, site *domain.Site, used map[*
 			name = hints(n)[at]
 		}
 	}
-	objects := make([]Object, len(c.Items))
-	for i, item := range c.Items {
-		objects[i] = p.Object(item, site, nil)
+	var objects []Object
+	for _, item := range c.Items {
+		if len(item.Fields) > 0 {
+			objects = append(objects, p.Object(item, site, nil))
+		}
 	}
 	r.Children.Add(cmp.Or(name, "items"), Array(objects))
 }

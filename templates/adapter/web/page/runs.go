@@ -24,10 +24,11 @@ func (p *Page) runs(n *html.Node) []*Collection {
 	var found []*Collection
 	for _, name := range order {
 		members, class := sameClass(byTag[name])
-		if len(members) < 2 || name == "a" && first(members[0], func(n *html.Node) bool { return !inlineTags[n.Data] && !is(n, "img", "svg", "path", "use") }) == nil {
+		lone := len(members) == 1 && len(children(n)) == 1 && (name == "li" || slices.Contains(hints(n), "list"))
+		if len(members) < 2 && !lone || name == "a" && first(members[0], func(n *html.Node) bool { return !inlineTags[n.Data] && !is(n, "img", "svg", "path", "use") }) == nil {
 			continue
 		}
-		if name != "li" && !p.alike(members) {
+		if name != "li" && !lone && !p.alike(members) {
 			continue
 		}
 		c := &Collection{Selector: name + class}
@@ -38,7 +39,7 @@ func (p *Page) runs(n *html.Node) []*Collection {
 			item := p.newItem(withDefinitions(member)...)
 			c.Items, c.nodes = append(c.Items, item), append(c.nodes, item.nodes...)
 		}
-		if p.finish(c); p.isData(c) {
+		if p.finish(c); p.isData(c) && (!lone || len(c.Items[0].Fields) > 2 && c.Items[0].Link != nil) {
 			found = append(found, c)
 		}
 	}
@@ -63,7 +64,7 @@ func (p *Page) isData(c *Collection) bool {
 		if len(item.Fields) > 1 {
 			rich++
 		}
-		if first(item.nodes[0], func(n *html.Node) bool { return p.holdsValue(n) && (attr(n, "type") != "checkbox" || item.Link == nil) }) != nil {
+		if first(item.nodes[0], func(n *html.Node) bool { return p.holdsValue(n) && (attr(n, "type") != "checkbox" || item.Link == nil) || n.Data == "label" && item.Link == nil }) != nil {
 			controls++
 		}
 		if pairs := p.pairs(item.nodes[0], nil); len(pairs) == 1 && len(item.Text) <= len(pairs[0].label)+len(pairs[0].value.Text())+3 || item.nodes[0].Data == "dt" && first(item.nodes[0], tag("a")) == nil {

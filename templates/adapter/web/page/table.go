@@ -104,6 +104,11 @@ func (p *Page) table(n *html.Node) *Collection {
 	}
 	slices.SortStableFunc(c.Columns, func(a, b string) int { return slices.Index(columns, a) - slices.Index(columns, b) })
 	p.chooseLinks(c.Items)
+	for _, item := range c.Items {
+		if c.Editable && item.Link != nil && item.Link.Button {
+			item.Link = nil // it belongs to a control
+		}
+	}
 	return c
 }
 

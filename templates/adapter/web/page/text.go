@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -74,12 +75,11 @@ func (p *Page) name(n *html.Node) string {
 	return p.allText(n)
 }
 
+var needMark = regexp.MustCompile(`(?i) ?\((required|optional)\).*`)
+
 // label tidies the text that names a value.
 func label(text string) string {
-	for _, mark := range []string{"(required)", "(optional)"} {
-		text = strings.TrimSuffix(strings.TrimSpace(text), mark)
-	}
-	return strings.Trim(text, " :：*…▲▼↑↓")
+	return strings.Trim(needMark.ReplaceAllString(text, ""), " :：*…▲▼↑↓")
 }
 
 func raw(n *html.Node) string {

@@ -120,6 +120,9 @@ var asides = []func(n *html.Node, f *facts) bool{
 	func(n *html.Node, f *facts) bool { // a block of links that calls itself a menu
 		return (n.Data == "aside" || menuWords.any(hints(n))) && f.linked*2 >= f.letters && !is(n, "a", "tr", "td", "th")
 	},
+	func(n *html.Node, f *facts) bool { // a closed menu, of which only the handle shows
+		return f.letters < 40 && slices.Contains(classes(n), "dropdown") && first(n, tag("a")) != nil
+	},
 	func(n *html.Node, _ *facts) bool { return attr(n, "id") == "footer" || attr(n, "class") == "footer" },
 	func(n *html.Node, _ *facts) bool { // a banner that asks for consent
 		words := hints(n)
