@@ -64,7 +64,9 @@ func (p *Page) isData(c *Collection) bool {
 		if len(item.Fields) > 1 {
 			rich++
 		}
-		if first(item.nodes[0], func(n *html.Node) bool { return p.holdsValue(n) && (attr(n, "type") != "checkbox" || item.Link == nil) || n.Data == "label" && item.Link == nil }) != nil {
+		if first(item.nodes[0], func(n *html.Node) bool {
+			return p.holdsValue(n) && (attr(n, "type") != "checkbox" || item.Link == nil) || n.Data == "label" && item.Link == nil
+		}) != nil {
 			controls++
 		}
 		if pairs := p.pairs(item.nodes[0], nil); len(pairs) == 1 && len(item.Text) <= len(pairs[0].label)+len(pairs[0].value.Text())+3 || item.nodes[0].Data == "dt" && first(item.nodes[0], tag("a")) == nil {
