@@ -86,6 +86,9 @@ func (p *Page) labelBefore(n *html.Node, strict bool) string {
 			if !hasWord(text) {
 				continue
 			}
+			if box := before.PrevSibling; is(box, "input") && (attr(box, "type") == "checkbox" || attr(box, "type") == "radio") {
+				return "" // the words are that box's
+			}
 			if len(text) > longestLabel || isHeading(before) || strict && !is(before, "label", "legend", "th", "td", "dt") {
 				return ""
 			}
