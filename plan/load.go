@@ -82,8 +82,8 @@ func (p *Plan) settle() error {
 	}
 	all := p.listed()
 	floors := map[string]verdict{}
-	for i, floor := range p.floors(all) {
-		floors[all[i].Name] = floor
+	for i, bases := range p.bases(all) {
+		floors[all[i].Name] = p.floor(&all[i], bases)
 	}
 	p.Tools, p.shelved = all, nil
 	p.shelve(func(t *Tool) (Dropper, string) {
@@ -150,7 +150,7 @@ func parseYAML(data []byte) (*yaml.Node, error) {
 		if strings.Contains(syntax.Message, "unexpected end") || strings.Contains(syntax.Message, "expected ':'") {
 			mark = syntax.ContextMark
 		}
-		return nil, placed{max(mark.Line, 1), max(mark.Column, 1), syntax.Message + "; check the indentation (spaces only), and put quotes around text that has a colon"}
+		return nil, placed{max(mark.Line, 1), max(mark.Column, 1), syntax.Message + "; indent with plain spaces (no tabs or non-breaking ones), and put quotes around text that has a colon"}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, placed{1, 1, err.Error()}

@@ -39,7 +39,7 @@ func TestABadPlanGetsItsPlaceAndItsFix(t *testing.T) {
 		{"risk: write", "risk: read #low", "risk: read #low", "risk_override"},
 		{"- method: GET", "- method: DELETE", "risk: read", "the rules give destructive"},
 		{"format: 1", "format: 2\nfuture: 1", "2\nfuture", "upgrade mcpgen"},
-		{"name: shop", "name: ../shop", "name: ../", "small letters"},
+		{"name: shop", "name: ../shop", "name: ../", "such as shop"},
 		{"https://shop", "https://me:pw@shop", "base_url", "credentials"},
 		{"    risk: write", "    risk: write\n    risk: read #2", "risk: read #2", "also on line"},
 		{"description: About /customers.", "description: Customers: all", ": all", "put quotes"},
@@ -53,6 +53,14 @@ func TestABadPlanGetsItsPlaceAndItsFix(t *testing.T) {
 			t.Errorf("%q: want %s...%s, got %v", c.now, place, c.want, err)
 		}
 	}
+}
+
+func TestARequiredParameterCannotVanish(t *testing.T) {
+	text := edit(t, shopText(t), "        region: {type: string, description: The region.}\n      required: [region]\n    example: {region: example}\n", "")
+	if _, err := Parse([]byte(text), "p"); err == nil || !strings.Contains(err.Error(), `required parameter "region" with no value`) {
+		t.Errorf("got %v", err)
+	}
+	parsed(t, edit(t, text, "    routes:", "    fixed: {region: eu}\n    routes:"))
 }
 
 func TestInputPastTheLimitsIsRefused(t *testing.T) {

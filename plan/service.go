@@ -73,17 +73,22 @@ func (t *Tool) selectableRoutes() []domain.Route {
 	if len(t.Routes) == 1 {
 		return t.Routes
 	}
-	routes, fixed := slices.Clone(t.Routes), members(t.Fixed)
+	routes := slices.Clone(t.Routes)
 	for i := range routes {
-		routes[i].When = selectors(routes[i], fixed)
+		routes[i].When = t.selectors(routes[i])
 	}
 	slices.SortStableFunc(routes, func(a, b domain.Route) int { return len(b.When) - len(a.When) })
 	return routes
 }
 
-func selectors(route domain.Route, fixed []member) []string {
+// selectors names the arguments that a call must give to take a route.
+func (t *Tool) selectors(route domain.Route) []string {
+	needed, fixed := slices.Concat(route.When, pathArgs(route)), members(t.Fixed)
+	if route.Web != nil && t.Input != nil {
+		needed = append(needed, slices.DeleteFunc(pathParams(withoutQuery(route.Path)), func(name string) bool { return t.Input.Properties.Get(name) == nil })...)
+	}
 	var names []string
-	for _, name := range slices.Concat(route.When, pathArgs(route)) {
+	for _, name := range needed {
 		if valueOf(fixed, name) == "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

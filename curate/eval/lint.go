@@ -48,7 +48,8 @@ func tooLong(t *plan.Tool) string {
 }
 
 func noGuidance(t *plan.Tool) string {
-	if !slices.ContainsFunc(plan.Words(t.Description), func(word string) bool { return word == "use" || word == "when" }) {
+	namesATool := strings.Contains(t.Description, "_")
+	if !namesATool && !slices.ContainsFunc(plan.Words(t.Description), func(word string) bool { return word == "use" || word == "when" }) {
 		return "say when to use it, and which tool to use instead"
 	}
 	return ""
