@@ -46,7 +46,7 @@ func TestABadPlanGetsItsPlaceAndItsFix(t *testing.T) {
 		{"\ndropped:\n", "\ndropped:\n  - {method: get, path: /orders, reason: no}\n", "name: list_orders", "also under dropped"},
 	} {
 		text := edit(t, shopText(t), c.old, c.now)
-		before := text[:strings.Index(text, c.at)]
+		before, _, _ := strings.Cut(text, c.at)
 		place := fmt.Sprintf("plan.yaml:%d:%d: ", strings.Count(before, "\n")+1, len(before)-strings.LastIndexByte(before, '\n'))
 		_, err := Parse([]byte(text), "plan.yaml")
 		if ExitOf(err) != ExitInvalid || !strings.HasPrefix(err.Error(), place) || !strings.Contains(err.Error(), c.want) {
@@ -64,11 +64,11 @@ func TestARequiredParameterCannotVanish(t *testing.T) {
 }
 
 func TestInputPastTheLimitsIsRefused(t *testing.T) {
-	bomb := "&a0 [1, 1]"
+	bomb := []string{"&a0 [1, 1]"}
 	for i := range 40 {
-		bomb += fmt.Sprintf(", &a%d [*a%d, *a%[2]d]", i+1, i)
+		bomb = append(bomb, fmt.Sprintf("&a%d [*a%d, *a%[2]d]", i+1, i))
 	}
-	for _, value := range []string{"[" + bomb + "]", strings.Repeat("[", 300) + strings.Repeat("]", 300), "&a [*a]"} {
+	for _, value := range []string{"[" + strings.Join(bomb, ", ") + "]", strings.Repeat("[", 300) + strings.Repeat("]", 300), "&a [*a]"} {
 		if _, err := Parse([]byte("format: 1\ntools: [{example: "+value+"}]"), "p"); ExitOf(err) != ExitInvalid {
 			t.Errorf("got %v", err)
 		}
@@ -191,11 +191,11 @@ var awkwardTexts = []string{
 
 func randomPlan(random *rand.Rand) *Plan {
 	text := func() string {
-		var out string
+		var out strings.Builder
 		for range random.IntN(4) {
-			out += awkwardTexts[random.IntN(len(awkwardTexts))]
+			out.WriteString(awkwardTexts[random.IntN(len(awkwardTexts))])
 		}
-		return out
+		return out.String()
 	}
 	p := draft()
 	p.Name, p.Description = text(), text()

@@ -19,7 +19,7 @@ var nameRules = []nameRule{fromRouteIfSpelled, withoutMethodPrefix, withoutRoute
 // nameOf gives the name that a drafted tool would have if it were alone.
 func nameOf(t *Tool, kind Kind) string {
 	route := t.Routes[0]
-	words := latinWords(t.Name)
+	words := splitVerb(latinWords(t.Name))
 	if len(words) == 0 {
 		words = wordsFromRoute(route)
 	} else if kind != UI && route.Web == nil {

@@ -25,6 +25,8 @@ func TestNameOfAnOperation(t *testing.T) {
 		{"PostShelvesShelf", "POST /v1/shelves/{shelf}", "update_shelf"},
 		{"PostShelves", "POST /v1/shelves", "create_shelf"},
 		{"postMessage", "POST /message", "post_message"},
+		{"LISTBOOKS", "GET /books", "list_books"},
+		{"listings", "GET /listings", "list_listings"},
 		{"bookCreateBook", "POST /books", "create_book"},
 		{"bookSearch", "GET /books/search", "search_books"},
 		{"merge_requests_list", "GET /merge_requests", "list_merge_requests"},

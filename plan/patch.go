@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -141,14 +142,11 @@ func patchSequence(node *yaml.Node, was, now []gjson.Result) {
 
 // identity joins some fields of an item, or is the whole item if it has none.
 func identity(item gjson.Result, fields ...string) string {
-	var key string
+	var key strings.Builder
 	for _, field := range fields {
-		key += item.Get(field).Raw
+		key.WriteString(item.Get(field).Raw)
 	}
-	if key == "" {
-		return item.Raw
-	}
-	return key
+	return cmp.Or(key.String(), item.Raw)
 }
 
 // comments lists every line of comment in a tree.

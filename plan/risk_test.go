@@ -57,6 +57,8 @@ func TestRiskOfAnOperation(t *testing.T) {
 		{"GET /#Action=DescribeSteps", "GET_DescribeSteps", "", "", r},
 		{"GET /sets/{id}/channel", "DataSet_GetChannel", "", "", r},
 		{"GET /query", "", "Execute a query", "", r},
+		{"GET /deleteuser", "", "", "", d},
+		{"GET /createdat", "", "", "", r},
 		{"GET /mail.send", "", "", "", w},
 		{"GET /decks/{id}/draw", "", "Draw a card", "", w},
 		{"GET /x", "sendSms", "", "", w},

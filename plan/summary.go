@@ -107,7 +107,9 @@ func (p *Plan) Table(w io.Writer) error {
 // OneLine makes foreign text safe for a terminal: one line, with no control
 // characters, of at most width characters.
 func OneLine(text string, width int) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
+	})
 	line := []rune(strings.Join(words, " "))
 	if len(line) > width {
 		return string(line[:width-1]) + "…"

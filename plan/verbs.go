@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,9 +50,25 @@ func looking(word string) bool { return queryVerbs[word] || lookingVerbs[word] }
 
 func isVerb(word string) bool { return looking(word) || mutating(word) }
 
-// riskWords are the Words of text with phrasal verbs made one word.
+var (
+	runTogether = regexp.MustCompile(`^(get|list|create|update|delete|remove)([a-z]{3,})$`)
+	// notAnObject is what follows a verb in another word: "listings", "deletedat".
+	notAnObject = regexp.MustCompile(`^(ing|en|ed|er|ter|away|able|rs$|d(at|by|on|after|before|since|date|time|items)$)`)
+)
+
+// splitVerb parts a leading verb from its object, as in "deleteuser".
+func splitVerb(words []string) []string {
+	if len(words) > 0 && len(words[0]) > 5 {
+		if match := runTogether.FindStringSubmatch(words[0]); match != nil && !notAnObject.MatchString(match[2]) {
+			return slices.Concat(match[1:], words[1:])
+		}
+	}
+	return words
+}
+
+// riskWords are the Words of text, with each verb as one word of its own.
 func riskWords(text string) []string {
-	words := Words(text)
+	words := splitVerb(Words(text))
 	for i := 0; i+1 < len(words); i++ {
 		if particles[words[i+1]] && (firmVerbs[words[i]+words[i+1]] || moneyWords[words[i]+words[i+1]]) {
 			words = slices.Replace(words, i, i+2, words[i]+words[i+1])
