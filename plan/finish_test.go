@@ -181,6 +181,16 @@ func BenchmarkPlan(b *testing.B) {
 				saved(b, p)
 			}
 		})
+		b.Run(fmt.Sprint("refresh/", size), func(b *testing.B) {
+			text := saved(b, finished(b, large(size), Options{Profile: Full}))
+			for b.Loop() {
+				p := parsed(b, text)
+				if _, err := p.Refresh(large(size-1), Options{}, nil); err != nil {
+					b.Fatal(err)
+				}
+				saved(b, p)
+			}
+		})
 		b.Run(fmt.Sprint("load/", size), func(b *testing.B) {
 			text := saved(b, finished(b, large(size), Options{Profile: Full}))
 			for b.Loop() {

@@ -55,7 +55,8 @@ type refresh struct {
 	// left says, by name, why a fresh tool is not exposed.
 	left map[string]Dropped
 	// unusable are the operations that the source found and made no tool of.
-	unusable []Dropped
+	unusable   []Dropped
+	unusableAt map[string]int
 	// verified is true if the fresh tools were tried against the live source.
 	verified bool
 
@@ -84,7 +85,10 @@ func (r *refresh) read(draft *Plan) error {
 		spare, r.left[t.Name] = append(spare, t), Dropped{By: by, Reason: reason}
 	})
 	r.fresh, r.sights = slices.Concat(routesOf(draft.Tools), routesOf(spare)), slices.Concat(sightings(draft.Tools), sightings(spare))
-	r.unusable = draft.Dropped[:found]
+	r.unusable, r.unusableAt = draft.Dropped[:found], map[string]int{}
+	for i, d := range r.unusable {
+		r.unusableAt[r.plan.operationID(d.Key(), d.Name)] = i
+	}
 	r.settled, r.known, r.owner = make([]bool, len(r.fresh)), make([]bool, found), map[*Tool]string{}
 	return err
 }
@@ -201,14 +205,11 @@ func (r *refresh) mergeVerified(t *Tool, fresh routeUse) {
 // reportLost says that a route is gone, or why the source makes no tool of it now.
 func (r *refresh) reportLost(t *Tool, s *Sighting, wasGone bool) {
 	kind, detail := Gone, ""
-	for i, d := range r.unusable {
-		if !r.known[i] && (d.Key() == s.key || r.plan.Source.Kind == UI && d.Name == s.name) {
-			kind, detail, r.known[i] = Changed, "it is no longer usable: "+d.Reason, true
-			break
-		}
+	if i, found := r.unusableAt[r.plan.operationID(s.key, s.name)]; found {
+		kind, detail, r.known[i] = Changed, "it is no longer usable: "+r.unusable[i].Reason, true
 	}
 	if r.plan.Source.Kind == UI {
-		kind, detail = Failing, cmp.Or(detail, "it is gone from the site, and no longer verifies")
+		kind, detail = Failing, cmp.Or(detail, "it no longer verifies, or is gone from the site")
 	}
 	// A tool that the user dropped stays in the file, and would be reported for ever.
 	if !wasGone && t.Drop == "" {

@@ -145,6 +145,15 @@ func TestVerifyingGoesToThePlansAddress(t *testing.T) {
 	}
 }
 
+func TestAnOperationThatBecomesUnusableIsNamedOnce(t *testing.T) {
+	_, changes := refreshed(t, shopText(t), shopWith(func(p *Plan) {
+		p.Tools, p.Dropped = slices.Delete(p.Tools, 5, 6), []Dropped{{Method: "GET", Path: "/customers", Reason: "deprecated"}}
+	}), Options{})
+	if changes != "changed GET /customers (list_customers): it is no longer usable: deprecated\n" {
+		t.Errorf("got %s", changes)
+	}
+}
+
 func TestRefreshOfMergedRoutes(t *testing.T) {
 	p := finished(t, shop(), Options{})
 	p.Remember()

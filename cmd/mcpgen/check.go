@@ -55,12 +55,18 @@ func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settin
 	if (draft.Source.Kind == plan.UI) != (p.Source.Kind == plan.UI) {
 		return nil, nil, plan.ExitUsage.Errorf("the plan is of kind %s and %s is of kind %s, so they cannot be compared; generate a new project from it", p.Source.Kind, draft.Source.Location, draft.Source.Kind)
 	}
+	// A visitor sees so little of a site that most of its tools would seem gone.
+	if signsIn(p) && !signsIn(draft) && settings.Password == "" {
+		return nil, nil, fmt.Errorf("the plan was made signed in, and this run was not; set MCPGEN_USERNAME and MCPGEN_PASSWORD, or run: mcpgen login %s", dir)
+	}
 	options := r.options
 	options.LoginURL = crawl.Clean(options.LoginURL)
 	changes, err := p.Refresh(draft, options, verify)
 	printNotes(cmd, p.Notes)
 	return p, changes, err
 }
+
+func signsIn(p *plan.Plan) bool { return p.Site != nil && p.Site.LoginURL != "" }
 
 func printChanges(cmd *cobra.Command, changes []plan.Change) {
 	for _, change := range changes {
