@@ -19,7 +19,10 @@ var (
 	pageSuffix  = regexp.MustCompile(`(?i)(/(index|readme))?(\.(html?|mdx?|markdown))*/?$`)
 	notAPage    = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|ico|webp|css|m?js|map|json|ya?ml|xml|rss|atom|pdf|epub|zip|gz|tgz|bz2|xz|tar|jar|exe|dmg|deb|rpm|mp[34]|webm|woff2?|ttf|csv|sh|py|go|java)$`)
 	// aside is a page that repeats the reference, or tells of what it once was.
-	aside     = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|genindex|py-modindex|change-?log|release[-_]?notes|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
+	aside = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|genindex|py-modindex|change-?log|release[-_]?notes|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
+	// acting is an application's link that does something to one record. No page
+	// of docs has such an address.
+	acting    = regexp.MustCompile(`(?i)/(\d+|[0-9a-f-]{16,})/(delete|remove|destroy|cancel|archive|toggle|approve|reset)\b|/(delete|remove|destroy|cancel|archive|toggle|approve|reset)/(\d+|[0-9a-f-]{16,})/?$`)
 	pageQuery = regexp.MustCompile(`^(page|p|id|doc|topic|title|section|article)$`)
 	digits    = regexp.MustCompile(`\d+`)
 )
@@ -66,7 +69,7 @@ func (s *scope) inside(u *url.URL) bool { return strings.HasPrefix(u.Path+"/", s
 // readable reports whether a link may lead to a page of these docs, in the
 // entry's language.
 func (s *scope) readable(u *url.URL) bool {
-	if upstream.Origin(u) != upstream.Origin(s.entry) || notAPage.MatchString(u.Path) {
+	if upstream.Origin(u) != upstream.Origin(s.entry) || notAPage.MatchString(u.Path) || acting.MatchString(u.Path) {
 		return false
 	}
 	if part := aside.FindString(u.Path); part != "" && !strings.Contains(s.entry.Path, part) && !apiWord.MatchString(s.root) {

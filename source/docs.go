@@ -88,7 +88,9 @@ func (e *entry) reference(ctx context.Context) (*reference, error) {
 	}
 	found, address := &reference{}, crawl.Clean(e.given.String())
 	e.say("reading the docs at %s", address)
-	e.page.URL.Fragment = e.given.Fragment
+	if strings.HasPrefix(strings.TrimPrefix(e.given.Fragment, "!"), "/") {
+		e.page.URL.Fragment = e.given.Fragment // a route of the page's own script
+	}
 	var err error
 	if found.notes, err = walk.Run(ctx, e.page, found); err != nil {
 		return nil, unreadable(address, err)

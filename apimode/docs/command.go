@@ -63,20 +63,12 @@ func shellWords(command string) []string {
 		if err != nil {
 			break
 		}
-		if len(words) > 0 && word.Pos().Line() > lastLine(command, word) {
-			break
+		if strings.HasSuffix(strings.TrimRight(command[:word.Pos().Offset()], " \t"), "\n") {
+			break // what the command printed
 		}
 		words = append(words, strings.ReplaceAll(wordText(command, word.Parts), "\x01", "&"))
 	}
 	return words
-}
-
-// lastLine is the word's own line, or the one before if the word starts its line.
-func lastLine(command string, word *syntax.Word) uint {
-	if strings.HasSuffix(strings.TrimRight(command[:word.Pos().Offset()], " \t"), "\n") {
-		return word.Pos().Line() - 1
-	}
-	return word.Pos().Line()
 }
 
 var shellEscape = regexp.MustCompile("\\\\([\"$`&?\\\\\\[\\]{}=])")
@@ -114,18 +106,19 @@ func readCurl(words []string) []*mention {
 	implied, inQuery := "GET", false
 	for i := 1; i < len(words); i++ {
 		word, option, value, switches := words[i], "", "", ""
-		if strings.HasPrefix(word, "--") {
+		switch short := curlShort.FindStringSubmatch(word); {
+		case strings.HasPrefix(word, "--"):
 			word, value, _ = strings.Cut(word, "=")
 			if option = curlLong[word]; option == "G" || option == "I" {
 				switches, option = option, ""
 			}
-		} else if short := curlShort.FindStringSubmatch(word); short != nil {
+		case short != nil:
 			switches, option, value = short[1], short[2], short[3]
-		} else if strings.HasPrefix(word, "-") {
+		case strings.HasPrefix(word, "-"):
 			switches = word
-		} else if methodsOnly(word) != nil {
+		case methodsOnly(word) != nil:
 			option, value = "X", word
-		} else {
+		default:
 			option, value = "url", word
 		}
 		if option != "" && value == "" && i+1 < len(words) {

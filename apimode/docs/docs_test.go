@@ -34,21 +34,18 @@ func read(t testing.TB, baseURL string, files ...txtar.File) API {
 
 func listing(api API) string {
 	auth, _ := domain.Encode(api.Auth)
-	out := fmt.Sprintf("base %q auth %s\n", api.BaseURL, auth)
+	lines := []string{fmt.Sprintf("base %q auth %s", api.BaseURL, auth)}
 	for _, op := range api.Operations {
-		out += strings.Join(strings.Fields(fmt.Sprintf("%s %s %s %s %q", op.Method, op.Path, op.ID, op.Media, op.Summary)), " ")
-		if op.Deprecated {
-			out += " deprecated"
-		}
-		out += "\n"
+		head := fmt.Sprintf("%s %s %s %s %q %s", op.Method, op.Path, op.ID, op.Media, op.Summary, map[bool]string{true: "deprecated"}[op.Deprecated])
+		lines = append(lines, strings.Join(strings.Fields(head), " "))
 		for _, p := range op.Params {
 			schema := *p.Schema
 			schema.Description = ""
 			text, _ := domain.Encode(&schema)
-			out += strings.TrimRight(fmt.Sprintf("  %s %s%s %s %s", p.In, p.Name, map[bool]string{true: "!"}[p.Required], text, p.Example), " ") + "\n"
+			lines = append(lines, strings.TrimRight(fmt.Sprintf("  %s %s%s %s %s", p.In, p.Name, map[bool]string{true: "!"}[p.Required], text, p.Example), " "))
 		}
 	}
-	return out
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func fixtures(t testing.TB) map[string]*txtar.Archive {
@@ -115,17 +112,17 @@ func TestNotationsAgree(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		var page string
+		var page []byte
 		var want []string
 		for _, noun := range []string{"cats", "dogs", "owls"} {
 			method := []string{"GET", "POST", "PUT", "PATCH", "DELETE"}[random.IntN(5)]
 			path := "/" + noun + "/" + placeholders[random.IntN(len(placeholders))] + "/toys"
-			page += "## About " + noun + "\n\n" + fmt.Sprintf(layouts[random.IntN(len(layouts))], method, path) +
-				fmt.Sprintf("\n\n```\ncurl -X %s https://example.com/%s/%d/toys\n```\n\n", method, noun, random.IntN(999))
+			page = fmt.Appendf(page, "## About %s\n\n"+layouts[random.IntN(len(layouts))], noun, method, path)
+			page = fmt.Appendf(page, "\n\n```\ncurl -X %s https://example.com/%s/%d/toys\n```\n\n", method, noun, random.IntN(999))
 			want = append(want, method+" /"+noun+"/{id}/toys")
 		}
 		var got []string
-		for _, op := range read(t, "", txtar.File{Name: "api.md", Data: []byte(page)}).Operations {
+		for _, op := range read(t, "", txtar.File{Name: "api.md", Data: page}).Operations {
 			got = append(got, op.Method+" "+op.Path)
 		}
 		if !slices.Equal(got, want) {

@@ -167,7 +167,7 @@ var nameMarks = regexp.MustCompile(`(?i)^[\s↳└├─»›>*•+:?&-]+|[\s*?:
 func newField(written string) (field, bool) {
 	written = unquote(written)
 	f := field{name: unquote(nameMarks.ReplaceAllString(written, "")), required: strings.HasSuffix(written, "*"), optional: strings.HasSuffix(written, "?")}
-	if len(f.name) > 2 && strings.Contains("{}<>[]", f.name[:1]+f.name[len(f.name)-1:]) {
+	if len(f.name) > 2 && slices.Contains([]string{"{}", "<>", "[]"}, f.name[:1]+f.name[len(f.name)-1:]) {
 		f.optional = f.optional || f.name[0] == '['
 		f.name = f.name[1 : len(f.name)-1]
 	}

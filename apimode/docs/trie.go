@@ -59,7 +59,8 @@ func (t *trie) match(method string, segments []string) (best *endpoint, literals
 		}
 	}
 	for _, pattern := range t.patterns {
-		before, after := pattern[:strings.Index(pattern, "{")], pattern[strings.LastIndex(pattern, "}")+1:]
+		before, _, _ := strings.Cut(pattern, "{")
+		after := pattern[strings.LastIndex(pattern, "}")+1:]
 		if pattern != key && strings.HasPrefix(key, before) && strings.HasSuffix(key, after) {
 			if e, n := t.next[pattern].match(method, segments[1:]); e != nil && (best == nil || n > literals) {
 				best, literals = e, n

@@ -31,7 +31,7 @@ var (
 )
 
 func markdownToHTML(text string) string {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if front := frontMatter.FindStringSubmatch(text); front != nil {
 		text = text[len(front[0]):]
 		if route := frontRoute.FindStringSubmatch(front[1]); route != nil {
