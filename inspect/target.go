@@ -90,9 +90,9 @@ type place struct{ dir, pattern string }
 // dependency is read at the version that will be built.
 func (r Request) places(pkg string) []place {
 	var places []place
-	folder := pkg
+	folders := []string{pkg}
 	if !filepath.IsAbs(pkg) {
-		folder = filepath.Join(r.BasePath, pkg)
+		folders = []string{filepath.Join(r.BasePath, pkg), filepath.Join(cmp.Or(r.Project, r.BasePath), pkg)}
 		if !build.IsLocalImport(filepath.ToSlash(pkg)) {
 			if r.Project != "" {
 				places = append(places, place{r.Project, pkg})
@@ -101,8 +101,10 @@ func (r Request) places(pkg string) []place {
 		}
 	}
 	// From within its folder, a package is read as part of its own module.
-	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		places = append(places, place{folder, "."})
+	for _, folder := range folders {
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			places = append(places, place{folder, "."})
+		}
 	}
 	return slices.Compact(places)
 }

@@ -99,6 +99,9 @@ func (f *Function) find() error {
 	first, method, isMethod := strings.Cut(f.Entry.Func, ".")
 	object := scope.Lookup(first)
 	if owner, isType := object.(*types.TypeName); isType && isMethod {
+		if !owner.Exported() {
+			return f.unsupported(owner, "%s is unexported, so main.go cannot supply one; start its name with a capital letter", first)
+		}
 		if _, err := f.speller(nil).spell(owner.Type()); err != nil {
 			return f.unsupported(owner, "%s cannot be a receiver: %v", first, err)
 		}

@@ -88,6 +88,8 @@ func (m *mapper) add(object *schema, name string, property *schema, optional boo
 }
 
 func (m *mapper) object(t *types.Struct) (*schema, error) {
+	defer func(was bool) { m.inField = was }(m.inField)
+	m.inField = true
 	object := m.newObject()
 	for _, f := range jsonFields(t) {
 		property, err := m.schemaOf(f.Type())

@@ -24,6 +24,7 @@ type mapper struct {
 	order       []*definition
 	// size counts the schemas made so far, and depth those now being made.
 	size, depth int
+	inField     bool
 }
 
 // wellKnown are the types whose JSON form their declaration does not show.
@@ -207,7 +208,8 @@ func (m *mapper) named(t *types.Named) (*schema, error) {
 	case *types.Interface:
 		d.schema, err = m.union(t, underlying)
 	case *types.Struct:
-		if underlying.NumFields() > 0 && len(jsonFields(underlying)) == 0 {
+		// As one field among others it is {}, as encoding/json has it.
+		if !m.inField && underlying.NumFields() > 0 && len(jsonFields(underlying)) == 0 {
 			return nil, fmt.Errorf("%s has no exported fields, so JSON cannot carry it", typeName(t))
 		}
 		d.schema, err = m.object(underlying)
