@@ -118,6 +118,7 @@ func TestFromNothingToCalls(t *testing.T) {
 		{"get_order", `{"author":"Al","lines":[{"sku":"a","count":1,"cuont":2}],"status":"open"}`, true, "cuont"},
 		{"count_leaves", `{"label":"a","children":[{"label":"b"},{"label":"c","children":[{"label":"d"},{"label":"e"}]}]}`, false, `3`},
 		{"sum", `{"terms":[9007199254740992,1]}`, false, `"total":9007199254740993`},
+		{"sum", `{"scale":null,"terms":[2.0,1e3]}`, false, `"total":1002`},
 		{"sum", `{"scale":200}`, true, "VALIDATION_ERROR"},
 		{
 			"list_mixed",

@@ -6,6 +6,8 @@ package bind
 import (
 	"context"
 	"encoding/json"
+	"math/big"
+	"regexp"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -50,8 +52,12 @@ func Func[In any](call func(context.Context, In) (any, error), codecs ...Codec) 
 	)
 	return func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 		var in In
-		if err := jsonv2.Unmarshal(arguments, &in, options); err != nil {
-			return nil, domain.Errorf(domain.ValidationError, "the arguments do not fit: %v", err)
+		if jsonv2.Unmarshal(arguments, &in, options) != nil {
+			var again In
+			if err := jsonv2.Unmarshal(plainIntegers(arguments), &again, options); err != nil {
+				return nil, domain.Errorf(domain.ValidationError, "the arguments do not fit: %v", err)
+			}
+			in = again
 		}
 		result, err := call(ctx, in)
 		if err != nil {
@@ -63,6 +69,21 @@ func Func[In any](call func(context.Context, In) (any, error), codecs ...Codec) 
 		}
 		return text, nil
 	}
+}
+
+var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?[0-9][0-9.eE+-]*`)
+
+// plainIntegers respells numbers such as 2.0 and 1e3, which JSON Schema counts
+// as integers and Go's decoder does not.
+func plainIntegers(text []byte) []byte {
+	return stringOrNumber.ReplaceAllFunc(text, func(token []byte) []byte {
+		const precision = 256 // far more than any integer type has
+		number, _, err := big.ParseFloat(string(token), 10, precision, big.ToZero)
+		if err != nil || !number.IsInt() || number.MantExp(nil) > 64 {
+			return token
+		}
+		return number.Append(nil, 'f', 0)
+	})
 }
 
 // NoReceiver is the failure of a method's tool that was given nothing to run on.

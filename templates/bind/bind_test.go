@@ -52,6 +52,13 @@ func TestValuesComeBackAsTheyWent(t *testing.T) {
 	}
 }
 
+func TestWholeNumbersAreIntegers(t *testing.T) {
+	got := string(plainIntegers([]byte(`["\" 2.0",2.0,1e3,-12.50e1,2.5,1e400,18446744073709551615.0]`)))
+	if want := `["\" 2.0",2,1000,-125,2.5,1e400,18446744073709551615]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestWhatDoesNotFitIsAnError(t *testing.T) {
 	for _, sent := range []string{
 		`{"nodes":[{"type":"twig"}]}`, `{"nodes":[{"id":1}]}`, `{"nodes":[{"type":"leaf","wait":5}]}`,

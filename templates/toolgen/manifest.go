@@ -75,6 +75,9 @@ func ParseManifest(text []byte, path string) (*Manifest, error) {
 	if err == nil && decoder.More() {
 		err = errors.New("text follows the closing brace; remove it")
 	}
+	for i, entry := range m.Tools {
+		m.Tools[i].Risk = domain.Risk(strings.ToLower(strings.TrimSpace(string(entry.Risk))))
+	}
 	if err == nil {
 		err = m.Check()
 	}

@@ -11,7 +11,7 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := ParseManifest([]byte("\uFEFF"+strings.ReplaceAll(string(want.Text()), "\n", " \r\n")), "m")
+	got, err := ParseManifest([]byte("\uFEFF"+strings.NewReplacer("\n", " \r\n", "read", " Read").Replace(string(want.Text()))), "m")
 	if err != nil || string(got.Text()) != string(want.Text()) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -76,11 +76,9 @@ func (m *mapper) newObject() *schema {
 	return s
 }
 
-// add gives an object a property. As input, a pointer is optional and not nullable.
+// add gives an object a property. As input, one that can be null is optional.
 func (m *mapper) add(object *schema, name string, property *schema, optional bool) {
-	if m.input {
-		optional, property.nullable = optional || property.nullable, false
-	}
+	optional = optional || m.input && property.nullable
 	object.Properties = append(object.Properties, member{name, property})
 	if !optional {
 		object.Required = append(object.Required, name)
