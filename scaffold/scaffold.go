@@ -60,7 +60,7 @@ func Project(p *plan.Plan, o Options) (Report, error) {
 		return Report{}, err
 	}
 	return project.write(output.Job{
-		Files:    append(planFile, files...),
+		Files:    slices.Concat(planFile, []output.File{{Path: plan.SchemaFileName, Content: plan.EditorSchema()}}, files),
 		Complete: true,
 		Force:    o.Force,
 		// In a folder that is not our project, files of the same name are not ours to build on.

@@ -93,7 +93,7 @@ func TestBrowserProjectIsTidyAndShedsItsBrowser(t *testing.T) {
 	p := shop(t, "https://shop.example", 1)
 	p.Site = &domain.Site{Browser: true, LoginURL: "https://shop.example/login"}
 	dir := generate(t, p)
-	goCommand(t, dir, "vet", ".")
+	goCommand(t, dir, "test", ".")
 	goCommand(t, dir, "mod", "tidy", "-diff")
 	if !strings.Contains(read(t, dir, "Dockerfile"), "chromium") || !strings.Contains(read(t, dir, ".env.example"), "\nMCPGEN_PASSWORD=\n") {
 		t.Error("the Dockerfile or .env.example does not suit a site that needs a browser")
