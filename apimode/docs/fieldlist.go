@@ -81,7 +81,7 @@ func (p *page) opensEntry(at int) bool {
 	case document.Heading:
 		return p.roles[at].input() && (strings.HasPrefix(block.Text, "`") || startsLower(block.Text))
 	case document.Paragraph:
-		if !p.roles[at].input() || isLabel(block) && labelRole(block.Text) != unlabelled {
+		if !p.roles[at].input() || len(span{p, at, at + 1}.mentions()) > 0 || isLabel(block) && labelRole(block.Text) != unlabelled {
 			return false
 		}
 		name := firstWord.FindString(plain(block.Text))

@@ -107,9 +107,9 @@ func cellFields(cell string) []field {
 		return namedFields(cell)
 	}
 	name, rest, _ := strings.Cut(strings.Join(strings.Fields(strings.TrimLeft(plain(cell), "↳└├─»›>•- ")), " "), " ")
-	name, _, _ = strings.Cut(name, "=")
+	name, _, valued := strings.Cut(name, "=")
 	f, ok := newField(name)
-	if !ok || rest != "" && !strings.Contains(cell, "`") && !typeWords.MatchString(rest) && !strings.ContainsAny(rest[:1], "([*") {
+	if !ok || rest != "" && !valued && !strings.Contains(cell, "`") && !typeWords.MatchString(rest) && !strings.ContainsAny(rest[:1], "([*") {
 		return nil
 	}
 	f.required = f.required || rest == "*"
