@@ -64,4 +64,15 @@ func (t *Tool) Fix(name string, value domain.JSON) {
 }
 
 // FitExample keeps what still fits of the example, and makes up what it lacks.
-func (t *Tool) FitExample() { t.Example = exampleFor(t.VisibleInput(), t.Example) }
+func (t *Tool) FitExample() {
+	input := t.VisibleInput()
+	if len(t.Routes) > 0 && t.Routes[0].API != nil {
+		// An optional body is shown whole, since a part of it would be refused.
+		for _, param := range t.Routes[0].API.Params {
+			if param.Needed {
+				input.Required = append(slices.Clip(input.Required), param.Arg)
+			}
+		}
+	}
+	t.Example = exampleFor(input, t.Example)
+}

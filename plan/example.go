@@ -52,9 +52,6 @@ func object(list []member) domain.JSON {
 // exampleFor keeps the values of a drafted example that fit, and makes up the
 // required ones that are missing. It gives nothing if it cannot.
 func exampleFor(input *Schema, drafted domain.JSON) domain.JSON {
-	if input == nil {
-		return ""
-	}
 	given := members(drafted)
 	var example []member
 	for _, property := range input.Properties {
@@ -118,6 +115,16 @@ func sample(s *Schema, defs Properties, depth int) domain.JSON {
 		for _, name := range s.Required {
 			if depth < deepest/2 {
 				fields = append(fields, member{name, sample(s.Properties.Get(name), defs, depth+1)})
+			}
+		}
+		// An empty object shows nothing, and cannot fill a segment of a path.
+		if len(fields) == 0 && depth <= 1 {
+			first := Property{"key", s.Values}
+			if len(s.Properties) > 0 {
+				first = s.Properties[0]
+			}
+			if value := sample(first.Schema, defs, depth+1); misfit(first.Schema, value, defs) == "" {
+				fields = []member{{first.Name, value}}
 			}
 		}
 		return cmp.Or(object(fields), "{}")

@@ -187,7 +187,7 @@ func (t *Tool) complete() {
 		root.Required = slices.DeleteFunc(slices.Clone(root.Required), func(name string) bool { return root.Properties.Get(name) == nil })
 		t.Input = &root
 	}
-	t.Example = exampleFor(t.Input, t.Example)
+	t.FitExample()
 }
 
 func (p *Plan) pinTop() {

@@ -129,6 +129,15 @@ func TestExamplesAreRepairedOrMadeUp(t *testing.T) {
 	}
 }
 
+func TestAnExampleShowsAnOptionalBodyWhole(t *testing.T) {
+	tool := op("", "POST /notes", "style")
+	tool.Input.Properties[0].Schema = &Schema{Type: Types{"object"}}
+	tool.Routes[0].API.Params[0].Needed = true
+	if got := finished(t, draft(tool), Options{Profile: Full}).Tools[0]; got.Example != `{"style":{"key":"example"}}` || len(got.Input.Required) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 // The quick writer lists the fields by hand, so this fills them all by reflection.
 func TestSchemaJSONWritesEveryField(t *testing.T) {
 	var s Schema

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 
 	"mcpgen/templates/domain"
@@ -31,17 +32,35 @@ func (p *Plan) YAML() ([]byte, error) {
 	if p.text != nil {
 		return patchFile(p.text, now)
 	}
-	root := jsonNode(now)
-	root.Content[0].HeadComment = fileHeader
-	for i := 0; i < len(root.Content); i += 2 {
-		if len(root.Content[i+1].Content) > 0 && root.Content[i].Value != "seen_upstream" {
-			root.Content[i+1].Style = 0
-		}
-		if root.Content[i].Value == "seen" {
-			root.Content[i].HeadComment = seenHeader
-		}
+	root := &yaml.Node{Kind: yaml.MappingNode}
+	for key, value := range gjson.Parse(string(now)).ForEach {
+		name := textNode(key.Str)
+		name.HeadComment = headers[key.Str]
+		root.Content = append(root.Content, name, topNode(key.Str, value))
 	}
 	return dumpFile(root)
+}
+
+var headers = map[string]string{"format": fileHeader, "seen": seenHeader}
+
+// deferredTag marks a node that holds an item as JSON until it is written.
+// Nodes take many times the memory of their text.
+const deferredTag = "!deferred"
+
+func topNode(key string, value gjson.Result) *yaml.Node {
+	if !sections[key] || value.Raw == "[]" {
+		node := resultNode(value)
+		if node.Kind == yaml.MappingNode {
+			node.Style = 0
+		}
+		return node
+	}
+	items := value.Array()
+	list := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{resultNode(items[0])}}
+	for _, item := range items[1:] {
+		list.Content = append(list.Content, &yaml.Node{Tag: deferredTag, Value: item.Raw})
+	}
+	return list
 }
 
 // canonical gives the content of the plan's file as JSON.
@@ -95,6 +114,9 @@ func dumpFile(root *yaml.Node) ([]byte, error) {
 
 // dumpItem writes one item of a section, indented as it is in the file.
 func dumpItem(item *yaml.Node) ([]byte, error) {
+	if item.Kind == 0 && item.Tag == deferredTag {
+		item = jsonNode(domain.JSON(item.Value))
+	}
 	list := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}}
 	text, err := dump(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode("section"), list}})
 	_, text, _ = bytes.Cut(text, []byte("\n"))
