@@ -26,12 +26,16 @@ func Draft(p *plan.Plan, ops []Operation) {
 			p.Dropped = append(p.Dropped, plan.Dropped{Name: plan.ToolName(op.ID), Method: op.Method, Path: op.Path, Reason: reason, By: by})
 			continue
 		}
-		p.Tools = append(p.Tools, lower(op, credentials))
+		tool := lower(op, credentials)
+		if api := tool.Routes[0].API; op.Server != "" {
+			api.Server, api.InsteadOf = op.Server, p.BaseURL
+		}
+		p.Tools = append(p.Tools, tool)
 	}
 }
 
 func lower(op *Operation, credentials credentials) plan.Tool {
-	api := &domain.API{Media: op.Media, Parts: op.Parts, Accept: op.Accept, Server: op.Server, Public: op.Public}
+	api := &domain.API{Media: op.Media, Parts: op.Parts, Accept: op.Accept, Public: op.Public}
 	tool := plan.Tool{
 		Name: op.ID, Description: describe(op), Tags: op.Tags, Scopes: op.Scopes, From: op.From,
 		Routes: []domain.Route{{Method: op.Method, Path: op.Path, API: api}},

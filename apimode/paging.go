@@ -2,6 +2,7 @@ package apimode
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcpgen/plan"
@@ -98,9 +99,10 @@ func listsThings(reply *plan.Schema) bool {
 	})
 }
 
-// isPlainLimit reports a lone "limit" that means what the tool's own would.
+// isPlainLimit reports a size that means what the tool's own limit would, though
+// no parameter is known to locate a page.
 func isPlainLimit(op *Operation, param Param) bool {
-	return param.Name == domain.ArgLimit && param.In == domain.InQuery && (op.Linked || op.Reply != nil && hasList(op.Reply))
+	return param.In == domain.InQuery && (op.Linked || param.Name == domain.ArgLimit && op.Reply != nil && hasList(op.Reply))
 }
 
 func hasList(reply *plan.Schema) bool {
@@ -221,8 +223,24 @@ func hasSize(op *Operation) bool {
 // byLikelyCursor finds a token whose next value is not documented. The runner
 // looks for it in each reply, and the parameter stays in case it finds none.
 func byLikelyCursor(op *Operation, param Param, name string, paging *domain.Paging) bool {
-	if slices.Contains(cursorNames, name) && (strings.Contains(name, "cursor") || strings.Contains(name, "token")) {
+	if slices.Contains(cursorNames, name) && (mentions(name, "cursor", "token") || op.Linked && mentions(description(param), "cursor")) {
 		paging.By = domain.ByCursor
 	}
 	return op.Linked && !param.Required
+}
+
+func description(param Param) string {
+	if param.Schema == nil {
+		return ""
+	}
+	return strings.ToLower(param.Schema.Description)
+}
+
+func mentions(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+func wholeNumber(value domain.JSON) (int, bool) {
+	number, err := strconv.Atoi(value.Text())
+	return number, err == nil
 }

@@ -10,9 +10,11 @@ import (
 
 const (
 	// maxNesting keeps a tool's schema within the ten levels that clients accept.
-	maxNesting = 8
+	maxNesting = 7
 	// nodeBytes is about what a schema costs besides its names and its prose.
 	nodeBytes = 32
+	// hintBytes is set aside for the note on a part that may not be opened.
+	hintBytes = 64
 )
 
 // expansion is a schema that stands alone: it has no $ref, which some clients
@@ -85,6 +87,7 @@ func (e *expander) add(s *shape, parent *opening, depth int) *plan.Schema {
 	if s.is("array") {
 		schema.Items = &anything.schema // some clients refuse an array without items
 	}
+	e.spent += hintBytes
 	e.queue = append(e.queue, &opening{s, &schema, parent, depth})
 	return &schema
 }

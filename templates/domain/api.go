@@ -17,8 +17,10 @@ type API struct {
 	Parts []Param `json:"parts,omitempty"`
 	// Accept lists the reply's content types, where plain JSON is not among them.
 	Accept string `json:"accept,omitempty"`
-	// Server replaces the service's base URL for this operation.
-	Server string `json:"server,omitempty"`
+	// Server is this operation's own base URL, for as long as the service's is
+	// InsteadOf. Whoever points the service elsewhere means all of it.
+	Server    string `json:"server,omitempty"`
+	InsteadOf string `json:"instead_of,omitempty"`
 	// Public marks an operation that needs no credential.
 	Public bool `json:"public,omitempty"`
 	// Idempotency is the header whose key makes a repeated write harmless.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"unsafe"
 
@@ -28,7 +29,7 @@ func parseJSON(data []byte) (*Node, error) {
 	if errors.Is(err, errTooDeep) {
 		return nil, errTooDeep
 	}
-	if err != nil || parser.decoder.Next() != jx.Invalid {
+	if err != nil || !errors.Is(parser.decoder.Skip(), io.EOF) {
 		return nil, locate(data, err)
 	}
 	return &root, nil

@@ -32,7 +32,7 @@ func Attach(service *domain.Service, settings domain.Settings, ports *domain.Por
 func (r *runner) Run(ctx context.Context, call domain.Call) (domain.Reply, error) {
 	api := cmp.Or(call.Route.API, &domain.API{})
 	base := r.baseURL
-	if api.Server != "" && r.settings.BaseURL == "" {
+	if api.Server != "" && r.settings.BaseURL == "" && cmp.Or(api.InsteadOf, base) == base {
 		base = api.Server
 	}
 	pages, err := newPager(api.Paging, call)
