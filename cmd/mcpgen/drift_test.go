@@ -27,7 +27,7 @@ func newWorkbench(t *testing.T) workbench {
 }
 
 // run checks a command's exit code, and that its output or error has each part.
-func (w workbench) run(line string, exit plan.Exit, parts ...string) string {
+func (w workbench) run(line string, exit plan.Exit, parts ...string) {
 	w.Helper()
 	var out strings.Builder
 	root := newRoot()
@@ -38,7 +38,7 @@ func (w workbench) run(line string, exit plan.Exit, parts ...string) string {
 	if err := root.ExecuteContext(w.Context()); (err == nil) != (exit == 0) || err != nil && plan.ExitOf(err) != exit {
 		w.Fatalf("mcpgen %s: want exit %d, got %v\n%s", line, exit, err, &out)
 	}
-	return w.has(out.String(), parts...)
+	w.has(out.String(), parts...)
 }
 
 func (w workbench) has(text string, parts ...string) string {
