@@ -25,8 +25,11 @@ type credentials []*credential
 // Names, squashed. The first kind is a credential wherever it is a parameter;
 // the second only with a further sign.
 var (
-	secretEndings = []string{"apikey", "apitoken", "accesstoken", "authtoken", "authkey", "apisecret", "subscriptionkey", "authorization"}
-	secretNames   = []string{"privatetoken", "oauthtoken", "clientsecret", "appkey", "appsecret", "secretkey", "accesskey", "bearertoken", "xtoken", "authentication"}
+	secretEndings = []string{
+		"apikey", "apitoken", "accesstoken", "authtoken", "authkey", "apisecret", "subscriptionkey", "authorization",
+		"clientsecret", "appkey", "appsecret", "secretkey",
+	}
+	secretNames   = []string{"privatetoken", "oauthtoken", "accesskey", "bearertoken", "xtoken", "authentication"}
 	doubtfulNames = []string{"key", "token", "auth", "secret", "appid", "xappid", "applicationkey", "sessiontoken"}
 )
 
@@ -110,7 +113,7 @@ func candidates(auth *domain.Auth, ops []Operation) credentials {
 				c.needs++
 			}
 			c.described = c.described || mentions(description(param), "api key", "apikey", "api token", "access token",
-				"auth token", "authentication", "authorization token", "secret key", "application key", "your app")
+				"auth token", "authentication", "authorization token", "secret key", "application key")
 		}
 	}
 	return slices.DeleteFunc(all, func(c *credential) bool { return c.uses == 0 })

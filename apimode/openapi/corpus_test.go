@@ -64,7 +64,7 @@ func finished(data []byte, location string) (*plan.Plan, *domain.Service, error)
 
 // TestCorpus checks that each spec gives a tool list that clients accept.
 func TestCorpus(t *testing.T) {
-	var specs, valid, tools, lost int
+	var specs, valid, empty, tools, lost int
 	for i, path := range specsIn(t) {
 		data, err := os.ReadFile(path)
 		if err != nil {
@@ -83,6 +83,9 @@ func TestCorpus(t *testing.T) {
 			continue
 		}
 		valid, tools = valid+1, tools+len(p.Tools)
+		if len(p.Tools) == 0 {
+			empty++
+		}
 		for _, dropped := range p.Dropped {
 			if dropped.Reason != "deprecated" {
 				lost++
@@ -90,7 +93,8 @@ func TestCorpus(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d of %d specs give a valid tool list; %d of %d operations that are not deprecated are tools", valid, specs, tools, tools+lost)
+	t.Logf("%d of %d specs give a valid tool list, %d of them empty; %d of %d operations that are not deprecated are tools",
+		valid, specs, empty, tools, tools+lost)
 }
 
 func checkTools(p *plan.Plan, service *domain.Service) error {

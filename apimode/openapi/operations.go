@@ -39,13 +39,13 @@ func (r *reader) operations() ([]apimode.Operation, error) {
 			return nil, fmt.Errorf("it has more than the limit of %d operations; split it", MaxOperations)
 		}
 	}
-	if len(sites) == 0 && len(r.spec.Get("webhooks").Members()) > 0 {
-		return nil, errors.New(`it describes only webhooks, which the API sends; give a spec with operations under "paths"`)
+	if len(r.spec.Get("webhooks").Members()) > 0 {
+		r.notes = append(r.notes, "The spec's webhooks are requests that the API sends, so they are not tools.")
 	}
-	if len(sites) == 0 {
-		return nil, errors.New(`it has no operations under "paths"; give the spec's main file`)
+	if len(sites) == 0 && r.spec.Get("paths") == nil && r.spec.Get("webhooks") == nil {
+		return nil, errors.New(`it has no "paths", so no operations; give the spec's main file, whole`)
 	}
-	r.budget = min(schemaBytes, planBytes/len(sites))
+	r.budget = min(schemaBytes, planBytes/max(len(sites), 1))
 	ops := make([]apimode.Operation, len(sites))
 	for i, s := range sites {
 		ops[i] = apimode.Operation{Method: s.method, Path: s.path}

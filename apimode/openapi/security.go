@@ -71,7 +71,7 @@ func (r *reader) auth(baseURL string) domain.Auth {
 // isIdentifier is 1 for the half of a pair that says who, so that the half which
 // proves it becomes the token.
 func isIdentifier(auth domain.Auth) int {
-	if name := domain.Squash(auth.Name); strings.HasSuffix(name, "id") || strings.Contains(name, "user") || strings.Contains(name, "email") {
+	if name := domain.Squash(auth.Name); strings.HasSuffix(name, "id") || strings.HasSuffix(name, "host") || strings.Contains(name, "user") || strings.Contains(name, "email") {
 		return 1
 	}
 	return 0

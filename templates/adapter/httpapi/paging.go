@@ -217,7 +217,7 @@ func (p *pager) current(page *listing) (int, bool) {
 
 // ends reports whether a page is certainly the last.
 func (p *pager) ends(page *listing, next position, total int) bool {
-	if total > 0 && (p.By != domain.ByPage || next.Seen >= total) {
+	if total > 0 {
 		return next.Seen >= total
 	}
 	if pages, ok := page.number(pagesNames, "X-Total-Pages"); ok && p.By == domain.ByPage {
