@@ -137,7 +137,10 @@ func (l *learner) shape(e *endpoint) {
 	for _, c := range e.calls {
 		for _, scene := range l.shownIn[requestKey(c.Exchange)] {
 			if !taken[scene] {
-				taken[scene], e.scenes = true, append(e.scenes, scene)
+				taken[scene] = true
+				if slices.ContainsFunc(scene.Exchanges, func(made domain.Exchange) bool { return made.URL == c.URL && made.Method == c.Method }) {
+					e.scenes = append(e.scenes, scene)
+				}
 				if text := l.texts[scene]; len(shown) < 4*maxSamples && !slices.Contains(shown, text) {
 					shown = append(shown, text)
 				}

@@ -52,7 +52,7 @@ type Finding struct {
 	Tool plan.Tool
 	// Trials are calls that the page was seen to make, latest first.
 	Trials []Trial
-	// Scenes are those in which the page showed this tool's data, or sent its write.
+	// Scenes are those in which the page made this tool's request.
 	Scenes []*Scene
 }
 
@@ -67,6 +67,8 @@ type API struct {
 	// Findings come most useful first.
 	Findings []Finding
 	Dropped  []plan.Dropped
+	// Unsendable are the scenes of writes that only the page itself can send.
+	Unsendable []*Scene
 	// Origins are the API's own, where they are not the site's.
 	Origins []string
 	Carried []domain.Carried
@@ -109,6 +111,9 @@ func (l *learner) learn(scenes []*Scene) API {
 		l.shape(e)
 		if reason := l.useless(e); reason != "" {
 			api.Dropped = append(api.Dropped, plan.Dropped{Method: e.first().Method, Path: e.first().path, Reason: reason})
+			if c := e.first(); c.write && l.related(c) && !plumbing.MatchString(c.path) {
+				api.Unsendable = append(api.Unsendable, e.scenes...)
+			}
 			continue
 		}
 		kept = append(kept, e)

@@ -266,6 +266,9 @@ func (x *explorer) follow(link browser.Control, from *state, controls []browser.
 	if err != nil || address.Host != x.origin.Host || download.MatchString(address.Path) || x.count("url "+link.Href) > 1 {
 		return
 	}
+	if !x.App && address.Path != pathOf(from.url) {
+		return // the other pages have been read without a browser
+	}
 	next := state{url: link.Href, kind: shapeOf(link.Href), record: from.record, depth: from.depth + 1}
 	// In a list of records, addresses that differ only in words are still of one kind.
 	if first, _, _ := strings.Cut(strings.TrimLeft(next.kind, "/#!"), "/"); isRecord(link) && strings.Count(strings.Trim(next.kind, "/#!"), "/") > 0 &&

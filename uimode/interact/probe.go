@@ -67,8 +67,8 @@ func (g *gate) allow(request domain.Exchange) bool {
 // try reaches a probe's state in a fresh page, and watches its last move.
 func (x *explorer) try(ctx context.Context, p probe) outcome {
 	result := outcome{probe: p}
-	if x.Pace != nil {
-		if result.err = x.Pace(ctx, p.url); result.err != nil {
+	if address, err := url.Parse(p.url); err == nil && x.Pace != nil {
+		if result.err = x.Pace(ctx, address); result.err != nil {
 			return result
 		}
 	}

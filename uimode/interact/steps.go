@@ -23,11 +23,13 @@ type script struct {
 	trial domain.Args
 	// place is the last page, tab or menu entry on the way, in its own words.
 	place string
+	// wrote is set if the last move tried a write that only the page can send.
+	wrote bool
 }
 
 // inBrowser makes tools of what no API tool covers: the lists and records that a
 // person gets to by clicking, and writes that cannot be sent without the page.
-func (x *explorer) inBrowser(covered map[*traffic.Scene]bool) []traffic.Finding {
+func (x *explorer) inBrowser(covered map[*traffic.Scene]bool, unsendable []*traffic.Scene) []traffic.Finding {
 	var found []traffic.Finding
 	made := map[string]bool{}
 	for _, result := range x.outcomes {
@@ -38,6 +40,7 @@ func (x *explorer) inBrowser(covered map[*traffic.Scene]bool) []traffic.Finding 
 		if !ok {
 			continue
 		}
+		s.wrote = result.sent || slices.Contains(unsendable, result.scene) && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked })
 		shown := parse(result.html, result.scene.Page)
 		s.place = cmp.Or(s.place, shown.Heading(), "items")
 		key := ""
@@ -164,8 +167,7 @@ func pageWrite(s *script, result outcome, _ *page.Page) string {
 		return ""
 	}
 	last := moves[len(moves)-1]
-	tried := result.sent || slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked && !e.Reads() && !e.Document })
-	if !tried || !last.acts() && last.kind != enter && (last.kind != choose || !isBox(last.control)) {
+	if !s.wrote || !last.acts() && last.kind != enter && (last.kind != choose || !isBox(last.control)) {
 		return ""
 	}
 	verb := "update"

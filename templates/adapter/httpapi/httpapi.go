@@ -35,6 +35,9 @@ func (r *runner) Run(ctx context.Context, call domain.Call) (domain.Reply, error
 	if api.Server != "" && r.settings.BaseURL == "" && cmp.Or(api.InsteadOf, base) == base {
 		base = api.Server
 	}
+	if api.Seen != nil {
+		return r.runSeen(ctx, call, base)
+	}
 	pages, err := newPager(api.Paging, call)
 	if err != nil {
 		return domain.Reply{}, err

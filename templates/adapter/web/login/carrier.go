@@ -57,7 +57,15 @@ type carrier struct{ *Session }
 func (c *carrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	for tries := 0; ; tries++ {
 		round := c.round.Load()
-		response, err := cookies{c.Session}.RoundTrip(request)
+		dressed, err := c.dress(request)
+		if err != nil {
+			return nil, err
+		}
+		response, err := cookies{c.Session}.RoundTrip(dressed)
+		if err == nil && tries == 0 && c.staleToken(request, response) {
+			response.Body.Close()
+			continue
+		}
 		if err != nil || !c.turnedAway(request, response) {
 			c.save()
 			return response, err
@@ -83,8 +91,23 @@ func (c *carrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 }
 
+// staleToken reports whether a read was refused for a token that loading the site
+// again may replace, and loads it if so.
+func (c *carrier) staleToken(request *http.Request, response *http.Response) bool {
+	refused := response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusUnauthorized && c.Site.LoginURL == ""
+	if !refused || len(c.Site.Carried) == 0 || request.Method != http.MethodGet {
+		return false
+	}
+	c.tokens.Clear()
+	if c.renewSilently(request.Context()) {
+		return true
+	}
+	_, err := c.Get(request.Context(), c.Origin)
+	return err == nil
+}
+
 func (c *carrier) turnedAway(request *http.Request, response *http.Response) bool {
-	if c.Site.LoginURL == "" || !c.pinned(request.URL) {
+	if c.Site.LoginURL == "" && c.settings.UpstreamToken != "" || !c.pinned(request.URL) {
 		return false
 	}
 	next, err := response.Location()

@@ -81,7 +81,7 @@ var secretCookie = regexp.MustCompile(`^[\w%+/=.|:~-]{16,}$`)
 
 // Secrets lists the password and the caller's session cookies.
 func (k *Keeper) Secrets(caller domain.Caller) []string {
-	secrets := slices.Clip(k.below.Secrets(caller))
+	secrets := slices.Concat(k.below.Secrets(caller), k.Session(caller).carriedSecrets())
 	for _, cookie := range k.Session(caller).Login().Cookies {
 		if secretCookie.MatchString(cookie.Value) && (cookie.HttpOnly || page.IsToken(cookie.Name) || sessionName.MatchString(cookie.Name)) {
 			secrets = append(secrets, cookie.Value)

@@ -13,6 +13,9 @@ import (
 	"mcpgen/templates/domain"
 )
 
+// silentAgain is how soon after a silent renewal a lapse shows that it did not work.
+const silentAgain = time.Second
+
 // Session is one caller's use of a tenant's login.
 type Session struct {
 	*Keeper
@@ -30,11 +33,16 @@ type shared struct {
 	// round counts renewals, so that calls that lapse together sign in once.
 	round atomic.Int64
 
+	// tokens holds, by header, those that are kept in no cookie or storage.
+	tokens sync.Map
+
 	renewing sync.Mutex
 	// refusal is repeated until refusedUntil: retrying a wrong password locks accounts.
 	refusal      error
 	refusedUntil time.Time
-	saving       sync.Mutex
+	// renewedAt is when the login was last renewed with no password.
+	renewedAt time.Time
+	saving    sync.Mutex
 }
 
 // Login gives what the session holds now.
@@ -157,9 +165,13 @@ func (s *Session) renew(ctx context.Context, round int64) error {
 	case s.round.Load() != round:
 		return nil
 	case s.load():
+		s.tokens.Clear()
 	case time.Now().Before(s.refusedUntil):
 		return s.refusal
+	case time.Since(s.renewedAt) > silentAgain && s.renewSilently(ctx):
+		s.renewedAt = time.Now()
 	default:
+		s.tokens.Clear()
 		if err := s.SignIn(ctx); err != nil {
 			if refused, ok := err.(*domain.Error); ok && !refused.Retryable && ctx.Err() == nil { //nolint:errorlint // SignIn wraps nothing
 				s.refusal, s.refusedUntil = err, time.Now().Add(time.Minute)

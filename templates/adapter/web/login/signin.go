@@ -112,7 +112,7 @@ func (s *Session) checkLanding(landing *Reply) error {
 		if refused = refused || form != nil || len(complaints) > 0 && page.Enters(p.URL.Path); len(complaints) > 0 {
 			said = " (it says: " + strings.ReplaceAll(complaints[0], s.settings.Password, "…") + ")"
 		}
-		if !refused && slices.ContainsFunc(p.Forms(), asksForCode) {
+		if !refused && AsksForCode(p) {
 			return domain.Errorf(domain.LoginRequired, "the site asks for a second factor; sign in by hand with: mcpgen login %s", s.Origin)
 		}
 	}
@@ -121,6 +121,9 @@ func (s *Session) checkLanding(landing *Reply) error {
 	}
 	return nil
 }
+
+// AsksForCode reports whether a page asks for a second factor.
+func AsksForCode(p *page.Page) bool { return slices.ContainsFunc(p.Forms(), asksForCode) }
 
 func asksForCode(form *page.Form) bool {
 	fields := form.Fields()

@@ -1,0 +1,199 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
+
+// runSeen runs a route that was learned from a site's own traffic. Nobody
+// promised that such an API stays as it is, so each reply's shape is checked.
+func (r *runner) runSeen(ctx context.Context, call domain.Call, base string) (domain.Reply, error) {
+	api := call.Route.API
+	pages, err := newPager(api.Paging, call)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	if page, _ := strconv.Atoi(string(call.Args[domain.PageArgument])); page > 1 && call.Page == "" && api.Paging != nil {
+		first, _ := strconv.Atoi(string(pages.First))
+		pages.at.Seen = (page - 1) * pages.DefaultSize
+		pages.at.Value = number(map[domain.PageBy]int{domain.ByPage: first + page - 1, domain.ByOffset: pages.at.Seen}[pages.By])
+	}
+	values := filler{args: chosen(call.Args, api.Seen.Choices)}
+	if pages.at.Value != "" {
+		values.args["#page"] = pages.at.Value
+	}
+	if api.Seen.Current != nil {
+		if values.current, err = r.current(ctx, call, base, values); err != nil {
+			return domain.Reply{}, err
+		}
+	}
+	request, err := r.requestFor(call, base, values.params(api.Seen.Values))
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	request.url = pages.follow(request.url)
+	answer, data, err := r.ask(ctx, call, request)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	if call.Tool.Risk != domain.Read {
+		return domain.Reply{Data: sifter{Seen: api.Seen}.sift(data, "", false)}, nil
+	}
+	found := field(data, api.Seen.Root)
+	if !api.Seen.List {
+		if isAbsent(found) && isObject(field(data, parent(api.Seen.Root))) && found != "" {
+			return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the site has no such record")
+		}
+		record, err := sifter{Seen: api.Seen}.record(found, false)
+		return domain.Reply{Data: record}, err
+	}
+	return listed(call, pages, data, request, answer.header)
+}
+
+func (r *runner) requestFor(call domain.Call, base string, values domain.Args) (*request, error) {
+	call.Args = values
+	inputs, err := r.inputs(call.Route.API, call, base)
+	if err != nil {
+		return nil, err
+	}
+	return newRequest(base, call.Route, call.Route.API, inputs)
+}
+
+// ask sends a request, and fails where the reply says so in its own way.
+func (r *runner) ask(ctx context.Context, call domain.Call, request *request) (*answer, domain.JSON, error) {
+	answer, err := r.exchange(ctx, call, request)
+	if failure, ok := errors.AsType[*domain.Error](err); ok && gone(failure.Status, call.Route) {
+		return nil, "", siteChanged("its API no longer has " + request.url.Path)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	data := answer.reply().Data
+	if !isObject(data) && !isList(data) && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") {
+		return nil, "", siteChanged("its API answered with a page, not with data")
+	}
+	if refuses(data, call) {
+		return nil, "", domain.Errorf(domain.UpstreamError, "the site refused: %s", answer.excerpt(r.settings.ErrorExcerptChars, r.upstream.Secrets(call.Caller)))
+	}
+	return answer, data, nil
+}
+
+// refuses reports whether a reply with a good status says that the call failed. A
+// read that has its data is taken to be a record with such a field of its own.
+func refuses(data domain.JSON, call domain.Call) bool {
+	seen := call.Route.API.Seen
+	if found := field(data, seen.Root); call.Tool.Risk == domain.Read && (isList(found) || !isAbsent(field(found, seen.Expect))) {
+		return false
+	}
+	problem := cmp.Or(field(data, "errors"), field(data, "error"))
+	return field(data, "success") == "false" || field(data, "ok") == "false" || field(data, "status") == `"error"` ||
+		len(members(problem)) > 0 || strings.HasPrefix(string(problem), `"`) && problem != `""`
+}
+
+// gone reports whether a status means that the operation itself has moved, and not a record.
+func gone(status int, route *domain.Route) bool {
+	return status == http.StatusMethodNotAllowed || (status == http.StatusNotFound || status == http.StatusGone) &&
+		route.API.Seen.List && !strings.Contains(route.Path, "{")
+}
+
+func siteChanged(how string) error {
+	return domain.Errorf(domain.SiteChanged, "the site has changed: %s; run `mcpgen refresh`", how)
+}
+
+// current reads the record that a write is about.
+func (r *runner) current(ctx context.Context, call domain.Call, base string, values filler) (domain.JSON, error) {
+	from := call.Route.API.Seen.Current
+	api := &domain.API{Seen: &domain.Seen{Root: from.Root}}
+	for _, name := range slices.Sorted(maps.Keys(call.Args)) {
+		slashes := slices.ContainsFunc(call.Route.API.Params, func(p domain.Param) bool { return p.Arg == name && p.Reserved })
+		api.Params = append(api.Params, domain.Param{Arg: name, In: domain.InPath, Reserved: slashes})
+	}
+	api.Params = append(api.Params, slices.DeleteFunc(slices.Clone(call.Route.API.Params), func(p domain.Param) bool { return p.In != domain.InHeader })...)
+	read := domain.Call{Caller: call.Caller, Tool: &domain.Tool{Risk: domain.Read}, Route: &domain.Route{Method: http.MethodGet, Path: from.Path, API: api}}
+	request, err := r.requestFor(read, base, values.params(call.Route.API.Seen.Values))
+	if err != nil {
+		return "", err
+	}
+	_, data, err := r.ask(ctx, read, request)
+	if err != nil {
+		return "", err
+	}
+	record := field(data, from.Root)
+	if from.Field != "" {
+		items := members(record)
+		i := slices.IndexFunc(items, func(item member) bool { return field(item.value, from.Field).Text() == call.Args[from.Arg].Text() })
+		if i < 0 {
+			return "", invalid("the site lists no record with this %s, so nothing was changed", from.Arg)
+		}
+		record = items[i].value
+	}
+	if !isObject(record) {
+		return "", siteChanged("the record to change cannot be read first")
+	}
+	return record, nil
+}
+
+// listed gives a reply's list, with what the pager needs to find the next page.
+func listed(call domain.Call, pages *pager, data domain.JSON, request *request, header http.Header) (domain.Reply, error) {
+	seen := call.Route.API.Seen
+	list, total := field(data, seen.Root), domain.JSON("")
+	if seen.Total != "" {
+		total = field(data, seen.Total)
+	}
+	if list == "null" || list == "" && total == "0" {
+		list = "[]"
+	}
+	if !isList(list) {
+		return domain.Reply{}, siteChanged("its API's reply has no list where it had one")
+	}
+
+	// The pager is shown only facts that are known to be about this list.
+	facts := []member{{"items", list}, {"total_count", total}}
+	around := field(data, parent(seen.Root))
+	for _, m := range slices.Concat(members(around), members(field(around, "pageInfo"))) {
+		if name := domain.Squash(m.name); slices.Contains(moreNames, name) || slices.Contains(linkNames, name) && pages.By == "" {
+			facts = append(facts, m)
+		}
+	}
+	if pages.Next != "" {
+		facts, pages.Next = append(facts, member{"after", field(data, pages.Next)}), "after"
+	}
+	reply := domain.Reply{Data: object(slices.DeleteFunc(facts, func(m member) bool { return m.value == "" }))}
+	pages.locate(&reply, request, header)
+
+	sifter := sifter{Seen: seen, args: call.Args}
+	var items []string
+	for _, item := range members(field(reply.Data, "items")) {
+		sifted, err := sifter.record(item.value, true)
+		if err != nil {
+			return domain.Reply{}, err
+		}
+		items = append(items, string(sifted))
+	}
+	reply.Data, reply.Items = domain.JSON("["+strings.Join(items, ",")+"]"), ""
+	return reply, nil
+}
+
+// field follows a dotted path, and gives nothing where it leads nowhere.
+func field(value domain.JSON, path string) domain.JSON {
+	if path == "" {
+		return value
+	}
+	key, rest, _ := strings.Cut(path, ".")
+	for _, m := range members(value) {
+		if m.name == key {
+			return field(m.value, rest)
+		}
+	}
+	return ""
+}
+
+func parent(path string) string { return path[:max(strings.LastIndex(path, "."), 0)] }
