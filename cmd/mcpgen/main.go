@@ -16,7 +16,7 @@ func main() { os.Exit(cli.Run(newRoot())) }
 
 func newRoot() *cobra.Command {
 	root := newGenerate()
-	root.AddCommand(newServe(), newCall(), newCheck(), newRefresh(), newEval())
+	root.AddCommand(newServe(), newCall(), newLogin(), newCheck(), newRefresh(), newEval())
 	return root
 }
 

@@ -72,7 +72,7 @@ func (f *planning) plan(cmd *cobra.Command, src string, settings domain.Settings
 	if err != nil {
 		return nil, err
 	}
-	p, err := source.Plan(cmd.Context(), f.request(cmd, src, settings))
+	p, err := planSignedIn(cmd, f.request(cmd, src, settings))
 	if err != nil {
 		return nil, err
 	}

@@ -25,17 +25,17 @@ const (
 
 // SignInByHand opens start in a browser for a person to sign in to site, and saves
 // the login. It ends when the site shows them signed in, when finished is closed,
-// or when they close the window. It gives the path of the saved file.
-func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, start string, finished <-chan struct{}) (string, error) {
+// or when they close the window.
+func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, start string, finished <-chan struct{}) error {
 	store := login.NewStore(settings.StateDir, upstream.Origin(site), "")
 	if store.Path == "" {
-		return "", fmt.Errorf("there is no config folder to keep a login in; set HOME or XDG_CONFIG_HOME")
+		return fmt.Errorf("there is no config folder to keep a login in; set HOME or XDG_CONFIG_HOME")
 	}
 	b := browser.New(settings)
 	defer b.Close()
 	tab, err := b.HandOver(ctx, start)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer tab.Close()
 
@@ -46,7 +46,7 @@ func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, 
 		}
 		select {
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return ctx.Err()
 		case <-finished:
 			if snapshot, err := tab.Snapshot(ctx); err == nil {
 				w.see(snapshot, site)
@@ -58,9 +58,9 @@ func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, 
 		}
 	}
 	if !w.inside || len(w.login.Cookies)+len(w.login.Storage) == 0 {
-		return "", domain.Errorf(domain.LoginRequired, "the sign-in to %s was not finished, so nothing was saved; run mcpgen login again", upstream.Origin(site))
+		return domain.Errorf(domain.LoginRequired, "the sign-in to %s was not finished, so nothing was saved; run mcpgen login again", upstream.Origin(site))
 	}
-	return store.Path, store.Save("", w.login)
+	return store.Save("", w.login)
 }
 
 // witness follows a person through a sign-in.

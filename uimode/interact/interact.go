@@ -60,6 +60,8 @@ func Extend(ctx context.Context, p *plan.Plan, r Request) error {
 			return err
 		}
 	}
+	// A login that was made by hand can be renewed only in a browser.
+	p.Site.Browser = p.Site.Browser || p.Site.LoginURL != "" && r.Settings.Password == ""
 	p.Tools = append(p.Tools, actTool())
 	return nil
 }
@@ -113,8 +115,8 @@ func (x *explorer) extend(ctx context.Context, p *plan.Plan) error {
 			p.Origins = append(p.Origins, origin)
 		}
 	}
-	// Such tokens, and a login through another origin, can be renewed only by the page itself.
-	p.Site.Browser = p.Site.Browser || p.Site.LoginURL != "" && x.Settings.Password == "" ||
+	// Such tokens can be renewed only by the page itself.
+	p.Site.Browser = p.Site.Browser ||
 		slices.ContainsFunc(api.Carried, func(c domain.Carried) bool { return c.From == domain.InStorage || c.From == domain.InScript })
 
 	x.Progress(fmt.Sprintf("replaying %d of the site's own requests", len(api.Findings)))

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -59,6 +60,22 @@ func (s Store) Load(user string) (domain.Login, error) {
 		return domain.Login{}, nil
 	}
 	return file.Login, nil
+}
+
+// Import saves the login in a file that was saved elsewhere for the same origin.
+func (s Store) Import(path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var file saved
+	switch err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &file); {
+	case err != nil || file.Format != format:
+		return fmt.Errorf("%s is not a saved login of format %d; give the file that mcpgen login names", path, format)
+	case file.Origin != s.origin:
+		return fmt.Errorf("%s is a login for %s; give that site as the SOURCE", path, file.Origin)
+	}
+	return s.Save(file.User, file.Login)
 }
 
 // Save replaces the saved login in one step, so that no reader sees half of it.
