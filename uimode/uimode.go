@@ -22,6 +22,7 @@ import (
 	"mcpgen/templates/domain"
 	"mcpgen/uimode/explore"
 	"mcpgen/uimode/infer"
+	"mcpgen/uimode/interact"
 )
 
 // Request says which site to draft, and how.
@@ -93,7 +94,10 @@ func (v *visit) draft(ctx context.Context) (*plan.Plan, error) {
 	} else if err := v.findTools(ctx, p, entries); err != nil {
 		return nil, err
 	}
-	if len(p.Tools) == 0 && entry.Size() == 0 && !shell {
+	if err := v.useControls(ctx, p, entry, shell); err != nil {
+		return nil, err
+	}
+	if len(p.Tools) == 1 && entry.Size() == 0 && !shell {
 		return nil, fmt.Errorf("found nothing to read at %s; give the address of a page with content, or the --login-url", p.Source.Location)
 	}
 	p.Tools = slices.Insert(p.Tools, min(len(p.Tools), 8), readPage(entry, shell))
@@ -120,6 +124,26 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	kept, dropped := verify(ctx, web.Runner{Keeper: v.keeper}, v.Settings.Timeout, inferred.Candidates)
 	p.Tools, p.Dropped, p.Notes = infer.Draft(kept), append(inferred.Dropped, dropped...), append(p.Notes, explored.Notes...)
 	return nil
+}
+
+// useControls adds the tools that only clicking and typing reveal, and act.
+func (v *visit) useControls(ctx context.Context, p *plan.Plan, entry *page.Page, shell bool) error {
+	start := *entry.URL
+	if given, err := url.Parse(v.URL); err == nil && given.Path == start.Path {
+		start.Fragment = given.Fragment
+	}
+	// A page with scripts that gave next to no tools may be an app's template.
+	sparse := len(p.Tools) < 4 && entry.Document().Find("script[src]").Length() > 0
+	return interact.Extend(ctx, p, interact.Request{
+		Entry: start.String(), App: shell, MaybeApp: sparse, Options: v.Options, Settings: v.Settings,
+		Browser: v.browser, Login: v.session.Login(), Progress: v.Progress,
+		Pace: func(ctx context.Context, target *url.URL) error {
+			if p.Site.LoginURL == "" && crawl.Public(target) && !v.polite.Allowed(ctx, target) {
+				return fmt.Errorf("the robots.txt of %s does not let programs read %s; sign in, or ask the site's owner", p.BaseURL, target.Path)
+			}
+			return v.polite.Wait(ctx, target)
+		},
+	})
 }
 
 // siteName takes the name that the site gives itself, which follows a page's own in its title.

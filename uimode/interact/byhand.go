@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"mcpgen/templates/adapter/browser"
@@ -19,6 +20,8 @@ import (
 const (
 	// glance is how often the person's progress is looked at.
 	glance = 400 * time.Millisecond
+	// patience is how long a person has to sign in.
+	patience = 15 * time.Minute
 	// steadyGlances in a row must find them signed in, so that a page on the way does not count.
 	steadyGlances = 4
 )
@@ -40,6 +43,7 @@ func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, 
 	defer tab.Close()
 
 	var w witness
+	expired := time.After(patience)
 	for over := false; !over && w.steady < steadyGlances; {
 		if snapshot, err := tab.Snapshot(ctx); err == nil { // it fails while a page is being replaced
 			w.see(snapshot, site)
@@ -52,6 +56,8 @@ func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, 
 				w.see(snapshot, site)
 			}
 			over = true
+		case <-expired:
+			over, w.inside = true, false
 		case <-tab.Gone():
 			over = true
 		case <-time.After(glance):
@@ -65,7 +71,7 @@ func SignInByHand(ctx context.Context, settings domain.Settings, site *url.URL, 
 
 // witness follows a person through a sign-in.
 type witness struct {
-	// asked is what the browser held when it last showed a step of the sign-in.
+	// asked is what the browser held when it first showed a step of the sign-in.
 	asked *domain.Login
 	login domain.Login
 	// inside is set while the site shows a page that is no such step.
@@ -78,9 +84,17 @@ func (w *witness) see(snapshot domain.Snapshot, site *url.URL) {
 	w.login = snapshot.Login
 	w.inside = upstream.Origin(shown.URL) == upstream.Origin(site) && snapshot.Status < http.StatusBadRequest &&
 		!shown.AsksToSignIn() && !login.AsksForCode(shown) && (!page.Enters(shown.URL.Path+"#"+shown.URL.Fragment) || shown.SignedIn())
-	if !w.inside {
+	elsewhere := slices.ContainsFunc(snapshot.Traffic, func(e domain.Exchange) bool {
+		return e.Document && !strings.HasPrefix(e.URL, upstream.Origin(site)+"/") && e.Method == http.MethodPost
+	})
+	switch {
+	case w.asked != nil:
+	case !w.inside:
 		w.asked = &snapshot.Login
+	case elsewhere: // it was over before the first look
+		w.asked = &domain.Login{}
 	}
+	println(snapshot.URL, w.inside, len(w.login.Cookies), snapshot.HTML)
 	// Going back to a public page is not signing in: something new must be held.
 	if w.steady++; !w.inside || w.asked == nil || same(*w.asked, w.login) {
 		w.steady = 0

@@ -1,6 +1,7 @@
 package interact_test
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/pem"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"mcpgen/templates/adapter/web/login"
 	"mcpgen/uimode"
@@ -96,7 +98,9 @@ func TestSingleSignOn(t *testing.T) {
 
 	site, _ := url.Parse(o.site.URL)
 	o.present.Store(true)
-	if err := interact.SignInByHand(t.Context(), desk, site, o.site.URL, nil); err != nil {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := interact.SignInByHand(ctx, desk, site, o.site.URL, nil); err != nil {
 		t.Fatal(err)
 	}
 	o.present.Store(false)

@@ -126,7 +126,9 @@ func (x *explorer) run(ctx context.Context, budget int) (bool, error) {
 			x.take(result)
 		}
 		done += len(chosen)
-		x.Progress(fmt.Sprintf("using the site's controls: %d tried, %d to go", done, len(x.queue)))
+		if done/20 > (done-len(chosen))/20 || done == 1 {
+			x.Progress(fmt.Sprintf("using the site's controls: %d tried, %d to go", done, len(x.queue)))
+		}
 	}
 	return true, nil
 }
@@ -152,6 +154,7 @@ func (x *explorer) take(result outcome) {
 	}
 	x.outcomes = append(x.outcomes, result)
 	if len(x.outcomes) == 1 {
+		x.App = x.App || x.MaybeApp && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return domain.IsJSON(e.Media) })
 		// From now on the browser has the login, and may renew it. Only each tab's own part must be given again.
 		x.login = domain.Login{Storage: maps.Clone(x.login.Storage)}
 		maps.DeleteFunc(x.login.Storage, func(key, _ string) bool { return !strings.HasPrefix(key, "session:") })

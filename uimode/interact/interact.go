@@ -31,7 +31,9 @@ type Request struct {
 	Entry string
 	// App is set if all of the site is drawn by scripts. Otherwise only the pages
 	// for which the plan has browser tools are explored.
-	App      bool
+	App bool
+	// MaybeApp counts as App if the entry page turns out to call a JSON API.
+	MaybeApp bool
 	Options  plan.Options
 	Settings domain.Settings
 	Browser  *browser.Browser
@@ -71,7 +73,7 @@ func (x *explorer) starts(p *plan.Plan) []string {
 		return nil
 	}
 	var starts []string
-	if x.App {
+	if x.App || x.MaybeApp {
 		starts = append(starts, x.Entry)
 	}
 	for _, tool := range p.Tools {
@@ -84,7 +86,7 @@ func (x *explorer) starts(p *plan.Plan) []string {
 
 func (x *explorer) extend(ctx context.Context, p *plan.Plan) error {
 	budget := pageBudget
-	if x.App {
+	if x.App || x.MaybeApp {
 		budget = appBudget
 	}
 	budget = cmp.Or(x.Options.MaxPages, budget)
