@@ -94,7 +94,6 @@ func (w *witness) see(snapshot domain.Snapshot, site *url.URL) {
 	case elsewhere: // it was over before the first look
 		w.asked = &domain.Login{}
 	}
-	println(snapshot.URL, w.inside, len(w.login.Cookies), snapshot.HTML)
 	// Going back to a public page is not signing in: something new must be held.
 	if w.steady++; !w.inside || w.asked == nil || same(*w.asked, w.login) {
 		w.steady = 0

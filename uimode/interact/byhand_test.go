@@ -68,6 +68,7 @@ func (o *singleSignOn) serveSite(w http.ResponseWriter, r *http.Request) {
 }
 
 func (o *singleSignOn) serveProvider(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	answer := map[bool]string{true: `<script>setTimeout(() => document.forms[0].submit(), 1100)</script>`}[o.present.Load()]
 	switch {
 	case r.PostFormValue("password") != "":
