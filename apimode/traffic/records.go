@@ -146,6 +146,9 @@ func recordArgument(id *identity, hint, value string) *argument {
 		return arg
 	}
 	arg.from, arg.name = id, id.thing()
+	if id.item.Get(id.key).Is(tree.Number) {
+		arg.kind = "integer" // as the list gives it
+	}
 	if key := snake(id.key); strings.HasPrefix(key, arg.name) || strings.Contains(key, "_") {
 		arg.name = key
 	} else if key != "" {

@@ -98,17 +98,17 @@ func TestSinglePageApp(t *testing.T) {
 	}
 
 	s := serve(t, p, settings)
-	s.expect("list_chores", `{}`, `"chore_id":501`, "Bail dinghy", "!never displayed", "!hush")
+	s.expect("list_chores", `{"limit":20}`, `"chore_id":501`, "Bail dinghy", "!never displayed", "!hush")
 	s.expect("list_chores", `{"page":3}`, "Bail dinghy", "!Mend")
 	s.expect("list_chores", `{"limit":2}`, `"omitted":5`, "next_cursor")
 	s.expect("search_chores", `{"query":"${query} \"x"}`, `"data":[]`)
 	s.expect("search_chores", `{"query":"bell"}`, "Polish bell", "!Mend")
-	s.expect("get_chore", `{"chore_id":"504"}`, "Takes 14 hours", "!never displayed", "!hush")
+	s.expect("get_chore", `{"chore_id":504}`, "Takes 14 hours", "!never displayed", "!hush")
 	s.expect("list_tides", `{}`, `"high_water":"15:07"`)
 
 	site.with(func() { clear(site.tokens) })
-	s.expect("update_chore", `{"chore_id":"503","title":"Coil rope"}`, "success")
-	s.expect("delete_chore", `{"chore_id":"507"}`, "success")
+	s.expect("update_chore", `{"chore_id":503,"title":"Coil rope"}`, "success")
+	s.expect("delete_chore", `{"chore_id":507}`, "success")
 	s.expect("act", `{"path":"/","steps":[{"do":"click","name":"Tides"},{"do":"fill","name":"Message","value":"ahoy"},{"do":"press","value":"Enter"}]}`, "Saltmarsh")
 	s.expect("create_tide", `{"message":"avast"}`, "success")
 	site.with(func() {
