@@ -15,6 +15,7 @@ import (
 // declares it: where the credentials go is judged from the whole API.
 func Draft(p *plan.Plan, ops []Operation) {
 	credentials := findCredentials(&p.Auth, ops)
+	schemas := portable{}
 	p.Tools = slices.Grow(p.Tools, len(ops))
 	for i := range ops {
 		op := &ops[i]
@@ -26,7 +27,7 @@ func Draft(p *plan.Plan, ops []Operation) {
 			p.Dropped = append(p.Dropped, plan.Dropped{Name: plan.ToolName(op.ID), Method: op.Method, Path: op.Path, Reason: reason, By: by})
 			continue
 		}
-		tool := lower(op, credentials)
+		tool := lower(op, credentials, schemas)
 		if api := tool.Routes[0].API; op.Server != "" {
 			api.Server, api.InsteadOf = op.Server, p.BaseURL
 		}
@@ -34,7 +35,7 @@ func Draft(p *plan.Plan, ops []Operation) {
 	}
 }
 
-func lower(op *Operation, credentials credentials) plan.Tool {
+func lower(op *Operation, credentials credentials, schemas portable) plan.Tool {
 	api := &domain.API{Media: op.Media, Parts: op.Parts, Accept: op.Accept, Public: op.Public}
 	tool := plan.Tool{
 		Name: op.ID, Description: describe(op), Tags: op.Tags, Scopes: op.Scopes, From: op.From,
@@ -51,7 +52,7 @@ func lower(op *Operation, credentials credentials) plan.Tool {
 	for i, arg := range argNames(params, tool.Paged) {
 		param := params[i]
 		placed := place(param, arg, op, api)
-		schema := cmp.Or(param.Schema, &plan.Schema{})
+		schema := schemas.rewrite(cmp.Or(param.Schema, &plan.Schema{}))
 		if placed.Needed {
 			schema = withNote(schema, "Required, unless no field of the body is given.")
 		} else if param.Required {

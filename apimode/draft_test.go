@@ -102,7 +102,7 @@ func TestCredentialsAreNeverArguments(t *testing.T) {
 		"in each body":   {param: need("field", "api_key", ""), uses: 6, auth: "{}", sent: "MCPGEN_UPSTREAM_TOKEN"},
 		"a second": {
 			declared: domain.Auth{Scheme: "bearer"}, param: need("header", "X-App-Key", ""), uses: 1,
-			auth: "{scheme:bearer,extra:[{scheme:,name:X-App-Key,variable:MCPGEN_UPSTREAM_APP_KEY}]}", sent: "MCPGEN_UPSTREAM_APP_KEY",
+			auth: "{scheme:bearer,extra:[{name:X-App-Key,variable:MCPGEN_UPSTREAM_APP_KEY}]}", sent: "MCPGEN_UPSTREAM_APP_KEY",
 		},
 		"a record's key": {param: need("query", "key", "The setting."), uses: 1, auth: "{}", sent: "key"},
 		"data in a body": {param: need("field", "api_key", ""), uses: 1, auth: "{}", sent: "api_key"},
@@ -116,8 +116,8 @@ func TestCredentialsAreNeverArguments(t *testing.T) {
 		p := plan.Plan{Auth: c.declared}
 		Draft(&p, ops)
 		sent := args(p.Tools[0])
-		for _, param := range p.Tools[0].Routes[0].API.Params {
-			sent += param.Variable
+		if params := p.Tools[0].Routes[0].API.Params; len(params) > 0 {
+			sent += params[0].Variable
 		}
 		if encoded(p.Auth) != c.auth || sent != c.sent {
 			t.Errorf("%s: auth is %s and the route sends %q, want %s and %q", name, encoded(p.Auth), sent, c.auth, c.sent)

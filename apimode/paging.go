@@ -118,12 +118,11 @@ func isCount(param Param) bool {
 func describeSize(param Param, paging *domain.Paging) {
 	paging.Size = param.Name
 	if s := param.Schema; s != nil {
-		paging.MaxSize, _ = wholeNumber(domain.JSON(s.Maximum))
-		paging.DefaultSize, _ = wholeNumber(s.Default)
-		if least, _ := wholeNumber(domain.JSON(s.Minimum)); least > 1 {
+		paging.MaxSize = wholeNumber(domain.JSON(s.Maximum))
+		paging.DefaultSize = wholeNumber(s.Default)
+		if least := wholeNumber(domain.JSON(s.Minimum)); least > 1 {
 			paging.MinSize = least
 		}
-		paging.MaxSize, paging.DefaultSize = max(paging.MaxSize, 0), max(paging.DefaultSize, 0)
 	}
 }
 
@@ -240,7 +239,11 @@ func mentions(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-func wholeNumber(value domain.JSON) (int, bool) {
-	number, err := strconv.Atoi(value.Text())
-	return number, err == nil
+// wholeNumber gives 0 for anything but a positive whole number that fits any machine.
+func wholeNumber(value domain.JSON) int {
+	number, err := strconv.ParseUint(value.Text(), 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(number)
 }

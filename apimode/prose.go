@@ -46,7 +46,10 @@ func Prose(text string, limit int) string {
 	return line
 }
 
-var entity = regexp.MustCompile(`&(?:amp|lt|gt|quot|apos|#39|#x27);`)
+var (
+	entity = regexp.MustCompile(`&(?:amp|lt|gt|quot|apos|#39|#x27);`)
+	colour = regexp.MustCompile(`^\x1b\[[0-9;]*m`)
+)
 
 func isPlain(text string) bool {
 	for i := range len(text) {
@@ -73,6 +76,12 @@ func markupAt(text string) (length int, breaks bool) {
 		if strings.HasPrefix(text, "\n>") || strings.HasPrefix(text, "\n#") {
 			return len(near) - len(strings.TrimLeft(near[1:], ">#")), true
 		}
+	case '&':
+		if strings.HasPrefix(text, "&nbsp;") {
+			return len("&nbsp;"), true
+		}
+	case '\x1b':
+		return len(colour.FindString(near)), false
 	case '[':
 		if end := strings.IndexByte(near, ']'); strings.HasPrefix(text, "[!") && end > 0 && end < len("[!IMPORTANT]") {
 			return end + 1, true

@@ -127,7 +127,7 @@ func measure(s *plan.Schema) (depth, count int) {
 	if s == nil {
 		return 0, 0
 	}
-	parts := append([]*plan.Schema{s.Items, s.Values}, s.AnyOf...)
+	parts := []*plan.Schema{s.Items, s.Values}
 	for _, property := range s.Properties {
 		parts = append(parts, property.Schema)
 	}
@@ -135,7 +135,12 @@ func measure(s *plan.Schema) (depth, count int) {
 		d, c := measure(part)
 		depth, count = max(depth, d), count+c
 	}
-	return depth + 1, count + 1
+	depth++
+	for _, variant := range s.AnyOf { // an alternative describes the same level
+		d, c := measure(variant)
+		depth, count = max(depth, d), count+c
+	}
+	return depth, count + 1
 }
 
 // judge has an independent library compile a tool's schema as 2020-12.

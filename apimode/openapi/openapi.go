@@ -127,6 +127,8 @@ type reader struct {
 	// securityUses counts the operations that accept each way to sign in.
 	securityUses map[*tree.Node]int
 	notes        []string
+	// skipped counts the optional parameters that could not be used.
+	skipped int
 }
 
 func newReader(ctx context.Context, root *tree.Node, location string, o Options) *reader {

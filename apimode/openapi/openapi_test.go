@@ -159,20 +159,21 @@ func argument(t *testing.T, schema, components string) *plan.Schema {
 func TestSchemasAreCleaned(t *testing.T) {
 	const components = `Loop: {$ref: "#/s/Loop"}, Named: {$anchor: named, type: boolean}`
 	for schema, want := range map[string]string{
-		`{type: number, minimum: 1, exclusiveMinimum: true, format: float}`: `{"type":"number","exclusiveMinimum":1}`,
-		`{type: Integer, enum: ["1", 2, x, 2], default: "2"}`:               `{"type":"integer","enum":[1,2],"default":2}`,
-		`{type: string, enum: [1, a], nullable: true, default: b}`:          `{"type":["string","null"],"enum":["1","a",null]}`,
-		`{anyOf: [{type: string, maxLength: 3}, {type: "null"}]}`:           `{"type":["string","null"],"maxLength":3}`,
-		`{oneOf: [{const: a}, {const: b}]}`:                                 `{"type":"string","enum":["a","b"]}`,
-		`{oneOf: [{type: string}, {type: integer}], nullable: true}`:        `{"anyOf":[{"type":"string"},{"type":"integer"},{"type":"null"}]}`,
-		`{type: array}`: `{"type":"array","items":{}}`,
+		`{type: number, minimum: 1, exclusiveMinimum: true, format: float}`:               `{"type":"number","exclusiveMinimum":1}`,
+		`{type: Integer, enum: ["1", 2, x, 2], default: "2"}`:                             `{"type":"integer","enum":[1,2],"default":2}`,
+		`{type: string, enum: [1, a], nullable: true, default: b}`:                        `{"anyOf":[{"type":"string","enum":["1","a"]},{"type":"null"}]}`,
+		`{anyOf: [{type: string, maxLength: 3}, {type: "null"}]}`:                         `{"anyOf":[{"type":"string","maxLength":3},{"type":"null"}]}`,
+		`{oneOf: [{const: a}, {const: b}]}`:                                               `{"type":"string","enum":["a","b"]}`,
+		`{oneOf: [{type: string}, {type: integer}], nullable: true}`:                      `{"anyOf":[{"type":"string"},{"type":"integer"},{"type":"null"}]}`,
+		`{items: {type: [array, "null"]}}`:                                                `{"type":"array","items":{"anyOf":[{"type":"array","items":{}},{"type":"null"}]}}`,
+		`{type: array}`:                                                                   `{"type":"array","items":{}}`,
 		`{type: string, pattern: "/^a$/", required: true, maxLength: -1}`:                 `{"type":"string"}`,
 		`{type: string, format: byte}`:                                                    `{"type":"string","contentEncoding":"base64"}`,
 		`{properties: {a: {}}, oneOf: [{required: [a]}, {required: [b]}]}`:                `{"type":"object","properties":{"a":{}}}`,
 		`{properties: {a: {$ref: "#/nowhere"}}, required: [b]}`:                           `{"type":"object","properties":{"a":{},"b":{}},"required":["b"]}`,
 		`{allOf: [{properties: {a: {type: string}}}, {properties: {a: {maxLength: 2}}}]}`: `{"type":"object","properties":{"a":{"type":"string","maxLength":2}}}`,
-		`{$ref: "#/s/Loop"}`: `{}`,
-		`{$ref: "#named"}`:   `{"type":"boolean"}`,
+		`{$ref: "#/s/Loop"}`:                                                              `{}`,
+		`{$ref: "#named"}`:                                                                `{"type":"boolean"}`,
 	} {
 		if got := string(argument(t, schema, components).JSON()); got != want {
 			t.Errorf("%s\n gives %s\n  want %s", schema, got, want)

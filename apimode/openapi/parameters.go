@@ -20,6 +20,9 @@ var places = map[string]domain.Place{
 	"querystring": domain.InQueryString, "formdata": domain.InField, "body": domain.InBody,
 }
 
+// maxNotes is how many unusable parameters are named to the user.
+const maxNotes = 5
+
 // transportHeaders are set by the request itself, whatever a spec lists.
 var transportHeaders = []string{"accept", "content-type", "content-length", "host", "accept-encoding", "transfer-encoding", "connection"}
 
@@ -70,6 +73,9 @@ func (r *reader) parameter(entry value) (apimode.Param, value, error) {
 		if param, err = r.define(definition); err != nil {
 			if param.Required || param.In == domain.InPath {
 				return param, definition, err
+			}
+			if r.skipped++; r.skipped <= maxNotes {
+				r.notes = append(r.notes, fmt.Sprintf("The optional parameter %q is left out: %v.", param.Name, err))
 			}
 			param, err = apimode.Param{}, nil
 		}

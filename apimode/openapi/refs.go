@@ -45,7 +45,10 @@ func (v value) flag(key string) bool { return strings.EqualFold(v.Str(key), "tru
 // children yields an object's members or an array's items.
 func (v value) children() iter.Seq[value] {
 	return func(yield func(value) bool) {
-		for i := 0; v.Node != nil && i < len(v.Children) && yield(value{&v.Children[i], v.doc}); i++ {
+		for i := 0; v.Node != nil && i < len(v.Children); i++ {
+			if !yield(value{&v.Children[i], v.doc}) {
+				return
+			}
 		}
 	}
 }

@@ -74,9 +74,9 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 // Get finds an object's member. Of two with one name the last counts.
 func (n *Node) Get(key string) *Node {
 	members := n.Members()
-	for i := len(members) - 1; i >= 0; i-- {
-		if members[i].Key == key {
-			return &members[i]
+	for i := range members {
+		if member := &members[len(members)-1-i]; member.Key == key {
+			return member
 		}
 	}
 	return nil
