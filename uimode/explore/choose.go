@@ -26,7 +26,7 @@ var (
 	exporting = regexp.MustCompile(`(?i)(^|[/=_])(feed|rss2?|atom|raw|download|export\w*|swagger|backup|dump)($|[/&?.])`)
 	pagedPath = regexp.MustCompile(`/page/\d+/?$`)
 	// Pages about the site's own set-up matter less than those about its records.
-	backstage = regexp.MustCompile(`(?i)setting|preference|config|option|admin|profile|account|monitor|plugin|theme|about|help`)
+	backstage = regexp.MustCompile(`(?i)setting|preference|config|option|admin|profile|account|monitor|plugin|theme|about|help|\bdocs?/`)
 )
 
 // skipRules each give one reason not to follow a link.
@@ -79,7 +79,7 @@ func (e *explorer) choose() []*Lead {
 	}
 	entry := e.Entries[0].URL.Path
 	cost := func(k *kind) int {
-		cost := k.depth + 3*len(k.tried) + 2*Backstage(k.shape.Pattern, entry) + max(0, len(k.shape.Vars)-2)
+		cost := k.depth + 3*len(k.tried) + 2*Backstage(k.shape.Pattern, entry) + max(0, len(k.shape.Vars)-2) + max(0, strings.Count(k.shape.Pattern, "="+shape.Slot)-1)
 		if k.listed && len(k.shape.Vars) > 0 {
 			cost -= 1 + len(k.tried)
 		}

@@ -69,6 +69,8 @@ type kind struct {
 	target *kind
 	// constants are the parameters that every link to the kind has.
 	constants url.Values
+	// optional are the parameters that some of its addresses have besides.
+	optional []*shape.Var
 	// backstage counts the signs that it is about the site's set-up.
 	backstage int
 }
@@ -98,6 +100,7 @@ func Tools(site *explore.Site, user string) Result {
 	}
 	in.order = slices.DeleteFunc(in.order, in.onlyNarrows)
 	in.findPages()
+	in.order = slices.DeleteFunc(slices.Clone(in.order), in.fold)
 	for _, k := range in.order {
 		in.reads(k)
 	}

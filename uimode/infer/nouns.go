@@ -77,7 +77,7 @@ func (in *inference) labels(k *kind) []string {
 	if heading := k.samples[0].Page.Heading(); len(k.Vars) == 0 || len(k.samples) > 1 && k.samples[1].Page.Heading() == heading {
 		labels = append(labels, heading)
 	}
-	return slices.DeleteFunc(labels, func(label string) bool { return in.isRecord(label) || len(page.Words(label)) > 4 || label == "" })
+	return slices.DeleteFunc(labels, func(label string) bool { return in.isRecord(label) || len(page.Words(label)) > 4 || label == "" || strings.Contains(label, ": ") })
 }
 
 // titleOf names a kind of page: by a label that agrees with its address if there
@@ -164,7 +164,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	},
 	func(_ *inference, v *shape.Var) string { // /books/1, /book.php?id=1
 		parts := strings.Split(v.Prefix[strings.LastIndex(v.Prefix, shape.Slot)+1:], "/")
-		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v)) {
+		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v) || v.Param == "id" && !strings.Contains(parts[len(parts)-1], ".")) {
 			return singular(strings.Join(all[len(all)-1], " "))
 		}
 		return ""
@@ -173,7 +173,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 		var best *kind
 		for _, k := range in.order {
 			if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !k.listed && !k.endsInVar() && k.from.Search == "" &&
-				!strings.Contains(k.Pattern, "?") && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
+				(v.Param != "id" || !strings.Contains(k.Pattern, "?")) && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
 				best = k
 			}
 		}
@@ -216,8 +216,8 @@ func (in *inference) varName(v *shape.Var, before string) string {
 		return map[string]string{"year": "month", "month": "day"}[before]
 	case all(page.IsIdentifier) || among(noun, "path query limit cursor jq"):
 		return noun + "_id"
-	case v.Param == "id":
-		return "id"
+	case len(v.Param) > 1 && !among(plan.ToolName(v.Param), "path query limit cursor jq"):
+		return cmp.Or(plan.ToolName(v.Param), noun)
 	}
 	return noun
 }

@@ -114,6 +114,7 @@ func (in *inference) list(k *kind) *Candidate {
 			in.addFilter(c, filter)
 		}
 	}
+	in.addOptional(c)
 	return c
 }
 
@@ -255,6 +256,7 @@ func (in *inference) record(k *kind) *Candidate {
 	if !own && editing && in.edits(k) {
 		c.noun = in.subjectNoun(k) + " form"
 	}
+	in.addOptional(c)
 	c.shows = slices.Clone(labels)
 	for _, name := range best.Children.Names() {
 		if !in.isRecord(strings.ReplaceAll(name, "_", " ")) && structured {

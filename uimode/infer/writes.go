@@ -43,7 +43,8 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 	},
 	func(form *page.Form, _ page.Button) string {
 		passwords := slices.DeleteFunc(form.Fields(), func(c *page.Control) bool { return c.Type != "password" })
-		if len(passwords) == len(form.Fields()) && len(passwords) > 0 || slices.ContainsFunc(passwords, func(c *page.Control) bool { return oldPassword.MatchString(c.Name + c.Label) }) {
+		named := slices.ContainsFunc(form.Fields(), func(c *page.Control) bool { return c.Type == "text" || c.Type == "email" })
+		if !named && len(passwords) > 0 || slices.ContainsFunc(passwords, func(c *page.Control) bool { return oldPassword.MatchString(c.Name + c.Label) }) {
 			return "it asks for the user's own password, which a model never handles"
 		}
 		return ""
@@ -56,8 +57,8 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 		}
 		return ""
 	},
-	func(_ *page.Form, pressed page.Button) string {
-		if readButton.MatchString(pressed.Text) {
+	func(form *page.Form, pressed page.Button) string {
+		if readButton.MatchString(pressed.Text) || generic(pressed.Text) && strings.HasSuffix(form.Action.RequestURI(), "search") {
 			return "it reads by POST, which exploring never sends, so its result is unknown"
 		}
 		return ""
@@ -74,7 +75,7 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	if main < 0 {
 		main = max(0, slices.IndexFunc(buttons, func(b page.Button) bool { return !page.Destroys(b.Text) }))
 	}
-	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Options != nil && (c.Multiple || c.Type == "checkbox") }); picks >= 0 && k.list != nil && !k.list.Editable {
+	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Options != nil && (c.Multiple || c.Type == "checkbox") }); picks >= 0 && !slices.ContainsFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Type != "hidden" && c.Type != "checkbox" && !c.Multiple }) && len(fields) <= 3 {
 		in.bulk(k, sample, form, form.Controls[picks], buttons[main])
 		return
 	}
@@ -108,7 +109,7 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		in.written[identity] = true
 		c := in.write(k, sample, http.MethodPost, target)
 		c.Route.Web.Form = &domain.Form{Button: button.Text}
-		updating := !in.creates(k) && (form.Filled() || in.edits(k) || slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "select" || c.Type == "checkbox" }) && generic(button.Text))
+		updating := !in.creates(k) && (form.Filled() || in.edits(k) || slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "select" || c.Type == "checkbox" }) && generic(button.Text) && !strings.EqualFold(button.Text, "go"))
 		for _, control := range own {
 			in.addField(c, control, updating)
 		}
@@ -227,7 +228,7 @@ func (in *inference) bulk(k *kind, sample *explore.Sample, form *page.Form, pick
 // actions makes a tool of each link that acts on a record.
 func (in *inference) actions(k *kind, sample *explore.Sample) {
 	for _, link := range sample.Page.Links() {
-		if !link.Acts || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
+		if !link.Acts || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
 			continue
 		}
 		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {

@@ -110,11 +110,12 @@ func (l *learner) claimDifferences(p *page.Page, c *page.Collection) {
 		if inMenus*10 >= len(links)*7 && c.Bare() {
 			continue
 		}
+		doubtful := inMenus*10 >= len(links)*7 || len(differing) > 1 && len(links) < 3
 		for _, link := range links {
 			parts := segments(link.URL)
 			for _, i := range differing {
 				if i == last || strings.Contains(link.Text, unescape(parts[i])) {
-					l.claims = append(l.claims, claim{parts: parts, at: i, weak: c.Bare() || inMenus*10 >= len(links)*7 || len(differing) > 1 && i == last && len(links) < 3, listed: i == last, target: link.URL})
+					l.claims = append(l.claims, claim{parts: parts, at: i, weak: c.Bare() || doubtful && link.Text != unescape(parts[i]), listed: i == last, target: link.URL})
 				}
 			}
 		}
@@ -280,7 +281,7 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 		}
 		for name, values := range target.Query() {
 			// A small number is too likely to be something else.
-			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1) {
+			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
 				path, _ := l.path(parts)
 				l.alias(l.at(path.Pattern, name), v)
 			}

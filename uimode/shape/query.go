@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+"strings"
 
 	"mcpgen/templates/adapter/web/page"
 )
@@ -72,7 +73,7 @@ func (l *learner) learnKeys(p *page.Page, c *page.Collection, framed map[string]
 		name := key[1]
 		filters := beside && key[0] == l.pathOf(p.URL) && !p.URL.Query().Has(name)
 		switch {
-		case len(distinct) < 2 || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name):
+		case len(distinct) < 2 || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name) || strings.Contains(links[0].URL.Query().Get(name), "://"):
 		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
 		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		default:

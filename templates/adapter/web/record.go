@@ -14,6 +14,9 @@ import (
 
 func (r *run) record(ctx context.Context) (domain.Reply, error) {
 	target, err := r.address(r.Route.Path)
+	if err == nil {
+		target, err = r.narrow(ctx, target)
+	}
 	if err != nil {
 		return domain.Reply{}, err
 	}

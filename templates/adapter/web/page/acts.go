@@ -30,11 +30,10 @@ var (
 // actRules each give one reason to think that a link changes something.
 var actRules = []func(*Link) bool{
 	func(l *Link) bool { return Acts(l.URL) },
-	func(l *Link) bool { return l.Method != "" && l.Method != "GET" },
-	func(l *Link) bool { // it asks first, or a script sends it another way
+	func(l *Link) bool { return l.Method != "" && l.Method != "GET" || l.Scripted },
+	func(l *Link) bool { // it asks first
 		for _, a := range l.node.Attr {
-			if strings.Contains(a.Key, "confirm") || a.Key == "onclick" && strings.Contains(strings.ToLower(a.Val), "confirm") ||
-				slices.Contains([]string{"hx-post", "hx-put", "hx-patch", "hx-delete", "data-post"}, a.Key) {
+			if strings.Contains(a.Key, "confirm") || a.Key == "onclick" && strings.Contains(strings.ToLower(a.Val), "confirm") {
 				return true
 			}
 		}

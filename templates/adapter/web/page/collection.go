@@ -1,7 +1,8 @@
 package page
 
 import (
-	"net/url"
+	"cmp"
+"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,7 @@ func (p *Page) findCollections() []*Collection {
 		found[at].Items, found[at].nodes = append(found[at].Items, c.Items...), append(found[at].nodes, c.nodes...)
 	}
 	for _, c := range found {
-		c.Name = p.caption(c.nodes[0])
+		c.Name = cmp.Or(c.Name, p.caption(c.nodes[0]))
 	}
 	slices.SortStableFunc(found, func(a, b *Collection) int { return b.weight() - a.weight() })
 	return found
@@ -66,8 +67,8 @@ func (p *Page) findCollections() []*Collection {
 // gather finds the collections from n down. Of two nested ones it keeps the
 // outer, unless that is only a layout around the inner.
 func (p *Page) gather(n *html.Node) []*Collection {
-	if table := p.table(n); table != nil {
-		return []*Collection{table}
+	if tables := p.tables(n); tables != nil {
+		return tables
 	}
 	var inner []*Collection
 	for _, child := range children(n) {
@@ -117,6 +118,11 @@ func (c *Collection) weight() int {
 
 // Bare reports whether the items are nothing but links, as in a menu or an index.
 func (c *Collection) Bare() bool {
+	// A second link whose text differs from item to item is a value, not a command.
+	if len(c.Items) > 1 && len(c.Columns) > 1 && len(c.Items[0].Links) > 1 && len(c.Items[1].Links) > 1 && c.Items[0].Links[1].Text != c.Items[1].Links[1].Text &&
+		c.Items[0].Links[1].Text != c.Items[1].Links[len(c.Items[1].Links)-1].Text {
+		return false
+	}
 	return len(c.Items) > 0 && !slices.ContainsFunc(c.Items, func(item *Item) bool {
 		text := item.Text
 		for _, link := range item.Links {
@@ -186,10 +192,10 @@ func (p *Page) chooseLinks(items []*Item) {
 				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}}
 				order = append(order, places[path])
 			}
-			if at := places[path]; !Acts(link.URL) && link.Method == "" && !p.narrows(link) && !p.facts[link.node].hidden {
+			if at := places[path]; !Acts(link.URL) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
 				at.links[item], at.urls[link.URL.String()] = link, true
 				at.headed = at.headed || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil
-				if text := p.text(link.node); hasWord(text) {
+				if text := p.text(link.node); hasWord(text) && !link.Button {
 					at.texts[text] = true
 				}
 			}
@@ -232,7 +238,7 @@ func pathTo(n *html.Node, roots []*html.Node) string {
 		if is(n, "td", "th") {
 			path += strconv.Itoa(slices.Index(children(n.Parent), n))
 		}
-		if names := classes(n); len(names) > 0 && n.Data == "a" && !strings.ContainsAny(names[0], "0123456789") {
+		if names := classes(n); len(names) > 0 && n.Data == "a" && !isRow(roots[0]) && !strings.ContainsAny(names[0], "0123456789") {
 			path += names[0]
 		}
 	}

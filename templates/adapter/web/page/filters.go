@@ -71,7 +71,20 @@ func (p *Page) Filters(fixed func(name string) bool) []Filter {
 		}
 	}
 	for _, group := range p.linkGroups() {
-		if f, found := p.linkFilter(group); found {
+		elsewhere := func(link *Link) bool {
+			for name, values := range link.URL.Query() {
+				if (fixed(name) || Dispatches(name) && name != "view" && name != "mode") && values[0] != p.URL.Query().Get(name) {
+					return true
+				}
+			}
+			for name := range p.URL.Query() {
+				if fixed(name) && !link.URL.Query().Has(name) {
+					return true
+				}
+			}
+			return false
+		}
+		if f, found := p.linkFilter(slices.DeleteFunc(group, elsewhere)); found {
 			add(f)
 		}
 	}

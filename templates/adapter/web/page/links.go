@@ -20,6 +20,8 @@ type Link struct {
 	Prose bool
 	// Method is the HTTP method that a script would send in place of GET.
 	Method string
+	// Scripted is set if a script sends more than the address says.
+	Scripted bool
 	// Acts is set if following the link may change something.
 	Acts bool
 
@@ -49,6 +51,7 @@ func (p *Page) findLinks() []*Link {
 				Button: attr(n, "role") == "button" || slices.Contains(words, "button") || slices.Contains(words, "btn") || !hasWord(p.text(n)),
 				Method: strings.ToUpper(cmp.Or(attr(n, "data-method"), attr(n, "data-turbo-method"))),
 			}
+			link.Scripted = slices.ContainsFunc([]string{"hx-post", "hx-put", "hx-patch", "hx-delete", "data-post"}, func(key string) bool { return has(n, key) })
 			link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
 			links, p.linkAt[n] = append(links, link), link
 		}

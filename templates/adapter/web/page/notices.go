@@ -36,7 +36,7 @@ func (p *Page) Notices() Notices {
 		return !p.facts[n].hidden && p.facts[n].letters > 0 && (badWords.any(words) || goodWords.any(words) || noticeWords.any(words) || attr(n, "role") == "alert" || attr(n, "role") == "status")
 	}
 	walk(p.document.Nodes[0], func(n *html.Node) bool {
-		if p.facts[n].hidden || is(n, "a", "button", "label", "pre", "code", "time") || isControl(n) || n.Data == "table" && p.table(n) != nil && first(n, p.holdsValue) == nil {
+		if p.facts[n].hidden || is(n, "a", "button", "label", "pre", "code", "time") || isControl(n) || n.Data == "table" && p.tables(n) != nil && first(n, p.holdsValue) == nil {
 			return false
 		}
 		if !marked(n) || first(n, p.holdsValue) != nil || p.facts[n].letters > 600 || p.facts[n].headed {

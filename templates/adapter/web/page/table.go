@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 	"strconv"
+"strings"
 
 	"golang.org/x/net/html"
 )
@@ -57,13 +58,14 @@ var headerRules = []func(p *Page, row []*html.Node) bool{
 	},
 }
 
-// table reads an element as a table with a row of headers, or returns nil.
-func (p *Page) table(n *html.Node) *Collection {
+// tables reads an element as a table with a row of headers, or returns nil. Other
+// headers further down start another collection.
+func (p *Page) tables(n *html.Node) []*Collection {
 	if !isTable(n) {
 		return nil
 	}
-	var columns []string
-	c := &Collection{nodes: []*html.Node{n}}
+	var found []*Collection
+	var c *Collection
 	var above []*html.Node
 	var spans []int
 	for _, row := range rows(n) {
@@ -71,45 +73,65 @@ func (p *Page) table(n *html.Node) *Collection {
 		if len(own) == 0 || len(own) > 1 && own[0] == own[len(own)-1] {
 			continue // a title, a divider, or "nothing found"
 		}
-		if slices.ContainsFunc(headerRules, func(rule func(*Page, []*html.Node) bool) bool { return rule(p, own) }) && (len(c.Items) == 0 || isHeader(own[len(own)-1])) {
-			named := p.columns(own)
-			if len(c.Items) == 0 && len(named) >= len(columns) || len(c.Items) > 0 {
-				columns = named
+		begun := c != nil && len(c.Items) > 0
+		if slices.ContainsFunc(headerRules, func(rule func(*Page, []*html.Node) bool) bool { return rule(p, own) }) && (!begun || isHeader(own[len(own)-1])) {
+			switch named := p.columns(own); {
+			case c == nil || begun && !slices.Equal(named, c.Columns):
+				c = &Collection{Columns: named, nodes: []*html.Node{n}}
+				found = append(found, c)
+			case !begun && len(named) >= len(c.Columns):
+				c.Columns = named
 			}
 			continue
 		}
-		if columns == nil {
+		if c == nil {
 			return nil
 		}
 		own, spans = spanRows(own, above, spans)
 		above = own
-		if !p.facts[row].hidden && (len(own) > 1 || len(columns) == 1) {
-			p.addRow(c, row, own, columns)
+		if !p.facts[row].hidden && (len(own) > 1 || len(c.Columns) == 1) {
+			p.addRow(c, row, own)
+		}
+	}
+	for i, c := range found {
+		if p.finishTable(c); len(found) > 1 && len(c.Columns) > 0 {
+			c.Name = c.Columns[0]
+		}
+		if len(c.Columns) == 0 || i > 0 && len(c.Items) == 0 {
+			found[i] = nil
+		}
+	}
+	if found = slices.DeleteFunc(found, func(c *Collection) bool { return c == nil }); len(found) == 0 {
+		return nil
+	}
+	return found
+}
+
+// finishTable leaves in Columns the names that items can have.
+func (p *Page) finishTable(c *Collection) {
+	var names []string
+	add := func(name string) {
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range c.Columns {
+		if !commandColumns[name] {
+			add(name)
 		}
 	}
 	for _, item := range c.Items {
 		for _, name := range item.Fields.Names() {
-			if !slices.Contains(c.Columns, name) {
-				c.Columns = append(c.Columns, name)
-			}
+			add(name)
 		}
 	}
-	for _, name := range columns {
-		if name != "" && !slices.Contains(c.Columns, name) {
-			c.Columns = append(c.Columns, name)
-		}
-	}
-	if len(c.Columns) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(c.Columns, func(a, b string) int { return slices.Index(columns, a) - slices.Index(columns, b) })
+	c.Columns = names
 	p.chooseLinks(c.Items)
 	for _, item := range c.Items {
 		if c.Editable && item.Link != nil && item.Link.Button {
 			item.Link = nil // it belongs to a control
 		}
 	}
-	return c
 }
 
 // spanRows puts back the cells that reach down from the row above.
@@ -137,9 +159,18 @@ func (p *Page) columns(headers []*html.Node) []string {
 			continue
 		}
 		text := p.text(cell)
+		if i > 0 && cell == headers[i-1] || i+1 < len(headers) && cell == headers[i+1] {
+			if p.facts[cell].linked == p.facts[cell].letters {
+				continue // a switch that stands over the rows' commands
+			}
+		}
 		// What follows a sorting link is its rank or direction.
 		if link := first(cell, func(n *html.Node) bool { return is(n, "a", "button") && hasWord(p.text(n)) }); link != nil {
-			text = p.text(link)
+			if before, _, _ := strings.Cut(text, p.text(link)); hasWord(before) {
+				text = before
+			} else {
+				text = p.text(link)
+			}
 		}
 		if text == "" {
 			text = p.name(cell)
@@ -149,9 +180,10 @@ func (p *Page) columns(headers []*html.Node) []string {
 	return names
 }
 
-var commandColumns = newSet("action actions operations options delete")
+var commandColumns = newSet("action actions operations options delete links")
 
-func (p *Page) addRow(c *Collection, row *html.Node, own []*html.Node, columns []string) {
+func (p *Page) addRow(c *Collection, row *html.Node, own []*html.Node) {
+	columns := c.Columns
 	item := p.newItem(row)
 	typed, filled := false, false
 	for i, cell := range own {
@@ -161,7 +193,7 @@ func (p *Page) addRow(c *Collection, row *html.Node, own []*html.Node, columns [
 		name, value := columns[i], p.value(cell)
 		control := first(cell, p.holdsValue)
 		switch f := p.facts[cell]; {
-		case f.hidden, commandColumns[name] && f.linked == f.letters, name == "" && control != nil:
+		case f.hidden, commandColumns[name] && (f.linked == f.letters || first(cell, tag("a", "button")) != nil), name == "" && control != nil:
 			continue
 		case name == "":
 			if f.letters == 0 || f.linked == f.letters && (item.Fields != nil || len(item.Links) > 1) || first(row, p.holdsValue) != nil {

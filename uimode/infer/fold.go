@@ -1,0 +1,45 @@
+package infer
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcpgen/plan"
+	"mcpgen/templates/domain"
+	"mcpgen/uimode/shape"
+)
+
+// fold reports whether a kind is another with one more parameter, such as the
+// revision of a page. That becomes an optional argument of the other's tools.
+func (in *inference) fold(k *kind) bool {
+	for _, v := range k.Vars {
+		pair := url.QueryEscape(v.Param) + "=" + shape.Slot
+		shorter := strings.TrimRight(strings.NewReplacer("?"+pair+"&", "?", "?"+pair, "", "&"+pair, "").Replace(k.Pattern), "?")
+		base := in.kinds[shorter]
+		if v.Param == "" || base == nil || base == k || len(base.samples) == 0 {
+			continue
+		}
+		keyed := len(base.Vars) > 0 && base.listed
+		if k.samples[0].Page.Build() == base.samples[0].Page.Build() && (!k.listed || keyed) && (k.list == nil) == (base.list == nil) && (len(base.Vars) > 0 || k.list != nil && k.target == base.target) {
+			base.optional = append(base.optional, v)
+			return true
+		}
+	}
+	return false
+}
+
+// addOptional gives a read the parameters that were folded into its kind.
+func (in *inference) addOptional(c *Candidate) {
+	for _, v := range c.kind.optional {
+		name := in.argNames(shape.Shape{Vars: []*shape.Var{v}})[0]
+		if c.arg(name) != nil || slices.ContainsFunc(c.Route.Web.Inputs, func(input domain.Input) bool { return input.Name == v.Param }) {
+			continue
+		}
+		schema := &plan.Schema{Type: plan.Types{"string"}, Description: "As an item of a list gives it."}
+		if slices.Contains(in.Numbers, name) {
+			schema.Type = plan.Types{"integer"}
+		}
+		c.Args, c.Route.Web.Inputs = append(c.Args, Arg{Name: name, Schema: schema}), append(c.Route.Web.Inputs, domain.Input{Arg: name, Name: v.Param})
+	}
+}
