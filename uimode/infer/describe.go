@@ -19,7 +19,7 @@ func Draft(candidates []*Candidate) []plan.Tool {
 	taken, routes := map[string]bool{"read_page": true, "act": true}, map[string]bool{}
 	// The plainest name goes to the tool that asks least.
 	for _, c := range slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
-		return cmp.Or(a.kind.backstage-b.kind.backstage, len(a.keys())-len(b.keys()))
+		return cmp.Or(a.kind.backstage-b.kind.backstage, a.standing()-b.standing(), len(a.keys())-len(b.keys()))
 	}) {
 		c.name = c.firstFree(taken)
 		taken[c.name] = true
@@ -182,4 +182,12 @@ func (c *Candidate) source(all []*Candidate) *Candidate {
 		}
 	}
 	return nil
+}
+
+// standing puts the reader of a record's own page before readers of other pages.
+func (c *Candidate) standing() int {
+	if c.Route.Web.Record != nil && !c.kind.listed {
+		return 1
+	}
+	return 0
 }

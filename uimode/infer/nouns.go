@@ -77,7 +77,9 @@ func (in *inference) labels(k *kind) []string {
 	if heading := k.samples[0].Page.Heading(); len(k.Vars) == 0 || len(k.samples) > 1 && k.samples[1].Page.Heading() == heading {
 		labels = append(labels, heading)
 	}
-	return slices.DeleteFunc(labels, func(label string) bool { return in.isRecord(label) || len(page.Words(label)) > 4 || label == "" || strings.Contains(label, ": ") })
+	return slices.DeleteFunc(labels, func(label string) bool {
+		return in.isRecord(label) || len(page.Words(label)) > 4 || label == "" || strings.Contains(label, ": ") || strings.Contains(strings.ToLower(label), "logo")
+	})
 }
 
 // titleOf names a kind of page: by a label that agrees with its address if there
@@ -102,6 +104,8 @@ func (in *inference) titleOf(k *kind) string {
 		}
 	}
 	switch {
+	case len(all) == 0 && k.list != nil && len(phrase(k.list.Name)) == 1 && !in.isRecord(k.list.Name):
+		return plural(phrase(k.list.Name)[0])
 	case len(nouns) > 0:
 		return strings.Join(nouns[0], " ")
 	case len(all) > 0:
@@ -122,7 +126,7 @@ func (in *inference) listNoun(k *kind) string {
 	if len(k.Vars) > 0 && k.endsInVar() {
 		return in.recordNoun(k) + " items"
 	}
-	return cmp.Or(in.titleOf(k), strings.Join(phrase(k.list.Name), " "), "items")
+	return cmp.Or(in.titleOf(k), "items")
 }
 
 // recordNoun names the thing that one page of a kind shows.
@@ -164,7 +168,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	},
 	func(_ *inference, v *shape.Var) string { // /books/1, /book.php?id=1
 		parts := strings.Split(v.Prefix[strings.LastIndex(v.Prefix, shape.Slot)+1:], "/")
-		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v) || v.Param == "id" && !strings.Contains(parts[len(parts)-1], ".")) {
+		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v) || len(v.Param) < 3 && !strings.Contains(parts[len(parts)-1], ".")) {
 			return singular(strings.Join(all[len(all)-1], " "))
 		}
 		return ""

@@ -75,7 +75,9 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	if main < 0 {
 		main = max(0, slices.IndexFunc(buttons, func(b page.Button) bool { return !page.Destroys(b.Text) }))
 	}
-	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Options != nil && (c.Multiple || c.Type == "checkbox") }); picks >= 0 && !slices.ContainsFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Type != "hidden" && c.Type != "checkbox" && !c.Multiple }) && len(fields) <= 3 {
+	if picks := slices.IndexFunc(form.Controls, func(c *page.Control) bool { return c.InRow && c.Options != nil && (c.Multiple || c.Type == "checkbox") }); picks >= 0 && !slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
+		return c.InRow && c.Type != "hidden" && c.Type != "checkbox" && !c.Multiple
+	}) && len(fields) <= 3 {
 		in.bulk(k, sample, form, form.Controls[picks], buttons[main])
 		return
 	}

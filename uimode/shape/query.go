@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
-"strings"
+	"strings"
 
 	"mcpgen/templates/adapter/web/page"
 )
@@ -30,11 +30,12 @@ func (l *learner) learnQueries() {
 			for name, values := range link.URL.Query() {
 				key := [2]string{at, name}
 				with[key]++
-				if keyName.MatchString(name) && values[0] != "" && !page.IsToken(name) && (page.IsIdentifier(values[0]) || name == "id") {
+				says := link.Text == values[0] && link.Zone == page.Content && !page.Pages(name) && !page.Dispatches(name)
+				if values[0] != "" && !page.IsToken(name) && (says || keyName.MatchString(name) && (page.IsIdentifier(values[0]) || name == "id")) {
 					named = append(named, key)
 				}
 				if link.Zone == page.Frame && wordlike.MatchString(values[0]) && !page.IsIdentifier(values[0]) && !adjusts.MatchString(name) && !page.IsToken(name) &&
-					(link.URL.Path != p.URL.Path || path.Ext(link.URL.Path) != "") && !link.Acts {
+					(link.URL.Path != p.URL.Path || path.Ext(link.URL.Path) != "") && !link.Acts && p.URL.Query().Get(name) != values[0] {
 					l.selectors[key] = true
 				}
 			}

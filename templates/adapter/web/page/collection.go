@@ -2,7 +2,7 @@ package page
 
 import (
 	"cmp"
-"net/url"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -157,6 +157,9 @@ func (p *Page) caption(n *html.Node) string {
 	if n.Data == "table" {
 		if caption := first(n, tag("caption")); caption != nil {
 			return p.text(caption)
+		}
+		if said := cmp.Or(attr(n, "aria-label"), attr(n, "summary")); said != "" {
+			return said
 		}
 	}
 	for depth := 0; n != nil && n != p.main && depth < 4; n, depth = n.Parent, depth+1 {

@@ -3,7 +3,7 @@ package page
 import (
 	"slices"
 	"strconv"
-"strings"
+	"strings"
 
 	"golang.org/x/net/html"
 )
