@@ -43,9 +43,6 @@ func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
 	if err != nil || entry.Host == "" {
 		return nil, plan.ExitUsage.Errorf("%q is not a web address; give one such as https://example.com", crawl.Clean(v.URL))
 	}
-	if password, given := entry.User.Password(); given && v.Settings.Password == "" {
-		v.Settings.Username, v.Settings.Password = entry.User.Username(), password
-	}
 	entry.User, entry.Fragment = nil, ""
 	v.gate.signsIn = v.carriesPassword
 	var reply *login.Reply
@@ -158,8 +155,19 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 		}
 		return door, true, nil
 	}
+	// What else the address says, such as where to return or to end the present
+	// login, must not be repeated at every sign-in.
+	plainest := func(door *url.URL) *url.URL {
+		bare := without(door, func(name string) bool { return !page.Dispatches(name) })
+		if bare.RawQuery != door.RawQuery {
+			if reply, _ := v.get(ctx, bare); hasForm(reply) {
+				return bare
+			}
+		}
+		return without(door, page.IsToken)
+	}
 	if hasForm(first) {
-		return first.URL, true, nil
+		return plainest(first.URL), true, nil
 	}
 	if first.Elsewhere != nil || first.Status == http.StatusUnauthorized {
 		return entry, first.Elsewhere == nil, nil
@@ -168,7 +176,7 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 	if first.Page != nil {
 		for _, link := range first.Page.Links() {
 			if v.session.Home(link.URL) && (page.Enters(link.URL.RequestURI()) || len(link.Text) < 30 && page.Enters(link.Text)) && !page.Leaves(link.URL.RequestURI()) {
-				doors = append(doors, withoutTokens(link.URL))
+				doors = append(doors, without(link.URL, page.IsToken))
 			}
 		}
 	}
@@ -178,7 +186,7 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 	}
 	for _, door := range doors {
 		if reply, _ := v.get(ctx, door); hasForm(reply) {
-			return withoutTokens(reply.URL), true, nil
+			return plainest(reply.URL), true, nil
 		}
 	}
 	switch {
@@ -190,11 +198,11 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 	return nil, false, fmt.Errorf("MCPGEN_PASSWORD is set, but %s links to no sign-in form; name its page with --login-url, or unset the password", crawl.Clean(v.URL))
 }
 
-func withoutTokens(target *url.URL) *url.URL {
+func without(target *url.URL, unwanted func(name string) bool) *url.URL {
 	clean := *target
 	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(target.RawQuery, "&"), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return page.IsToken(name)
+		return unwanted(name)
 	}), "&")
 	return &clean
 }

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +37,8 @@ type trial struct {
 func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candidates []*infer.Candidate) (kept []*infer.Candidate, dropped []plan.Dropped) {
 	failures := make([]error, len(candidates))
 	saw := make([]string, len(candidates))
+	watched := slices.DeleteFunc(slices.Clone(candidates), func(c *infer.Candidate) bool { return !c.Scripted })
+	watched = watched[:min(len(watched), mostWatched)]
 	var group errgroup.Group
 	group.SetLimit(4)
 	for i, c := range candidates {
@@ -50,7 +50,7 @@ func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candi
 			case web.Record != nil:
 				failures[i] = t.record(ctx)
 			case web.Form != nil:
-				failures[i] = t.form(ctx)
+				failures[i] = t.form(ctx, slices.Contains(watched, c))
 			}
 			c.Verified = c.Risk == domain.Read
 			return nil
@@ -262,33 +262,4 @@ func (t trial) learnEmpty(ctx context.Context, args domain.Args) error {
 	}
 	_, err = t.items(ctx, args)
 	return err
-}
-
-// form fills the form and inspects the request, which is never sent.
-func (t trial) form(ctx context.Context) error {
-	try := func(example domain.Args) error {
-		ctx, cancel := context.WithTimeout(ctx, t.timeout)
-		defer cancel()
-		args, typed := maps.Clone(example), 0
-		for _, arg := range t.Args {
-			if args[arg.Name] == "" && arg.Schema.Type[0] == "string" && arg.Schema.Enum == nil && !strings.HasPrefix(arg.Schema.Description, infer.ByText) {
-				args[arg.Name] = domain.Quote(nonsense)
-				typed++
-			}
-		}
-		request, err := t.runner.Rehearse(ctx, t.call(args))
-		if err != nil {
-			return err
-		}
-		body, err := io.ReadAll(request.Body)
-		if err == nil && strings.Count(string(body), url.QueryEscape(nonsense)) < typed {
-			err = errors.New("the request lacks a value that was filled in")
-		}
-		return err
-	}
-	// A form may be offered for only some records, as "reopen" is.
-	if t.elsewhere(try) == nil {
-		return nil
-	}
-	return try(t.Own)
 }

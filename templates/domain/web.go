@@ -87,6 +87,10 @@ type Form struct {
 	Button string `json:"button,omitempty"`
 	// Set holds the controls that always get the same option, by its text.
 	Set []Choice `json:"set,omitempty"`
+	// Scripted is set where the page's script sends the form, and says so in a
+	// header. Added is the query of the fields that the script adds.
+	Scripted bool   `json:"scripted,omitempty"`
+	Added    string `json:"added,omitempty"`
 }
 
 // Action describes a link that changes something.

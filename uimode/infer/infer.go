@@ -30,6 +30,8 @@ type Candidate struct {
 	// Sample is the page that it was inferred from.
 	Sample   *page.Page
 	Verified bool
+	// Scripted is set if a script may have a part in sending its form.
+	Scripted bool
 
 	kind *kind
 	// verb and noun make its name. label is the site's own word for what it does.

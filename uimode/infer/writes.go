@@ -111,6 +111,7 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		in.written[identity] = true
 		c := in.write(k, sample, http.MethodPost, target)
 		c.Route.Web.Form = &domain.Form{Button: button.Text}
+		c.Scripted = form.Scripted && !form.Hidden && len(own) > 0 && k.backstage == 0 && !page.Destroys(button.Text)
 		updating := !in.creates(k) && (form.Filled() || in.edits(k) || slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "select" || c.Type == "checkbox" }) && generic(button.Text) && !strings.EqualFold(button.Text, "go"))
 		for _, control := range own {
 			in.addField(c, control, updating)

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -82,7 +83,14 @@ func (r *run) fill(ctx context.Context) (filled, error) {
 			return filled{}, err
 		}
 	}
+	added, _ := url.ParseQuery(r.web.Form.Added)
+	for _, name := range slices.Sorted(maps.Keys(added)) {
+		form.Controls = append(form.Controls, &page.Control{Name: name, Type: "hidden", Hidden: true, Values: added[name]})
+	}
 	request, err := login.Submission(ctx, p, form, pressed)
+	if err == nil && r.web.Form.Scripted {
+		request.Header.Set("X-Requested-With", "XMLHttpRequest")
+	}
 	if err == nil && !r.session.Home(request.URL) {
 		err = changed("the form on %s now goes to %s", p.URL.Path, upstream.Origin(request.URL))
 	}

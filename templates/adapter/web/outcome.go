@@ -48,6 +48,8 @@ func (r *run) outcome(ctx context.Context, sent filled, reply *login.Reply) (dom
 	result := page.Keys(r.site, reply.URL)
 	if message := strings.Join(slices.Concat(notices.Successes, notices.Others, notices.Errors), " "); message != "" {
 		result.Add("message", domain.Quote(issued.ReplaceAllString(message, "[redacted]")))
+	} else if strings.HasSuffix(reply.Media, "json") && len(reply.Body) > 0 {
+		result.Add("message", domain.Quote(issued.ReplaceAllString(string(reply.Body), "[redacted]")))
 	} else if reply.Page != nil && reply.Status < http.StatusBadRequest {
 		result.Add("now_showing", domain.Quote(cmp.Or(reply.Page.Heading(), reply.Page.Title())))
 	}
@@ -61,18 +63,19 @@ func (r *run) backAt(sent filled, reply *login.Reply) bool {
 }
 
 // readJSON covers a form that the page's script sends, which is answered with
-// where to go next or with what is wrong.
+// where to go next or with what is wrong. It leaves the answer's message in Body.
 func (r *run) readJSON(ctx context.Context, reply *login.Reply) (*login.Reply, error) {
 	var answer map[string]domain.JSON
 	_ = json.Unmarshal(reply.Body, &answer) // any other JSON has neither
 	for _, key := range []string{"errorMessage", "error", "errors"} {
 		if complaint := answer[key].Text(); !slices.Contains([]string{"", "false", "[]", "{}"}, complaint) {
-			return nil, domain.Errorf(domain.FormRejected, "the site refused the form: %s", complaint)
+			return nil, domain.Errorf(domain.FormRejected, "the site refused the form: %s", words(complaint, reply))
 		}
 	}
 	if answer["success"] == "false" || answer["ok"] == "false" {
 		return nil, domain.Errorf(domain.FormRejected, "the site refused the form%s", excerpt(reply))
 	}
+	reply.Body = []byte(words(answer["message"].Text(), reply))
 	if next, err := reply.URL.Parse(answer["redirect"].Text()); err == nil && answer["redirect"].Text() != "" && r.session.Home(next) && !page.Acts(next) {
 		if landed, err := r.session.Get(ctx, next); err == nil {
 			landed.Redirected = true
@@ -80,6 +83,15 @@ func (r *run) readJSON(ctx context.Context, reply *login.Reply) (*login.Reply, e
 		}
 	}
 	return reply, nil
+}
+
+// words gives the text of a message that may be written in HTML.
+func words(message string, reply *login.Reply) string {
+	if p, err := page.Parse(message, reply.URL, nil); err == nil && strings.HasPrefix(strings.TrimSpace(message), "<") {
+		message = p.Text()
+	}
+	letters := []rune(message)
+	return string(letters[:min(len(letters), 500)])
 }
 
 // sameForm finds, on another page, a form with the fields of one that was sent.

@@ -24,6 +24,8 @@ type Form struct {
 	Zone      Zone
 	// Hidden is set on a form that a script has yet to show.
 	Hidden bool
+	// Scripted is set if the markup hints that a script sends the form.
+	Scripted bool
 	// Aimed is set if the form says where it goes.
 	Aimed bool
 	// InItem is set on a form inside a row or a list item.
@@ -77,6 +79,7 @@ func (p *Page) findForms() []*Form {
 func (p *Page) newForm(n *html.Node) *Form {
 	form := &Form{
 		Action: p.URL, Method: http.MethodGet, Zone: p.facts[n].zone, Hidden: p.facts[n].hidden, Caption: p.caption(n), node: n,
+		Scripted:  newSet("ajax xhr remote async").any(hints(n)) || has(n, "data-remote") || has(n, "data-ajax") || has(n, "hx-post"),
 		InItem:    closest(n, tag("tr", "li")) != nil,
 		Multipart: strings.EqualFold(attr(n, "enctype"), "multipart/form-data"),
 	}
