@@ -11,7 +11,7 @@ import (
 
 const (
 	// mostMisses bounds the visits in which the browser showed nothing new.
-	mostMisses = 5
+	mostMisses = 3
 	mostDrawn  = 60
 )
 

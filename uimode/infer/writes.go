@@ -90,7 +90,7 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			in.drop(http.MethodPost, in.address(target), refusals[at](form, button))
 			continue
 		}
-		if form.InItem && len(fields) == 0 && len(target.Vars) <= len(k.Vars) && len(k.Vars) == 0 || in.isRecord(button.Text) {
+		if form.InItem && len(fields) == 0 && len(target.Vars) <= len(k.Vars) && len(k.Vars) == 0 || in.isRecord(button.Text[strings.Index(button.Text, " ")+1:]) && strings.Contains(button.Text, " ") {
 			in.drop(http.MethodPost, in.address(target), "nothing in the form's address says which record it is for")
 			continue
 		}

@@ -3,11 +3,15 @@ package shape
 import (
 	"net/url"
 	"path"
-	"slices"
+	"regexp"
+"slices"
 	"strings"
 
 	"mcpgen/templates/adapter/web/page"
 )
+
+// A parameter with such a name says what sort of record a page is about, not which.
+var sorts = regexp.MustCompile(`(?i)(^|_)(type|kind|taxonomy|mode|tab)$`)
 
 func (l *learner) pathOf(target *url.URL) string {
 	s, _ := l.path(segments(target))
@@ -31,6 +35,8 @@ func (l *learner) learnQueries() {
 				key := [2]string{at, name}
 				with[key]++
 				says := link.Text == values[0] && link.Zone == page.Content && !page.Pages(name) && !page.Dispatches(name)
+				// One number that every link to a script has is its key, whatever its name.
+				says = says || page.IsIdentifier(values[0]) && link.Zone != page.Frame && !page.Pages(name) && !adjusts.MatchString(name) && link.URL.Path != p.URL.Path && !link.Acts
 				if values[0] != "" && !page.IsToken(name) && (says || keyName.MatchString(name) && (page.IsIdentifier(values[0]) || name == "id")) {
 					named = append(named, key)
 				}
@@ -74,6 +80,7 @@ func (l *learner) learnKeys(p *page.Page, c *page.Collection, framed map[string]
 		name := key[1]
 		filters := beside && key[0] == l.pathOf(p.URL) && !p.URL.Query().Has(name)
 		switch {
+		case sorts.MatchString(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		case len(distinct) < 2 || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name) || strings.Contains(links[0].URL.Query().Get(name), "://"):
 		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
 		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):

@@ -299,7 +299,7 @@ func (p *Page) short(target *url.URL) string {
 // Main gives the collection that the page is about, or nil if it has none.
 func (p *Page) Main() *Collection {
 	for _, c := range p.Collections() {
-		if len(c.Items) > 0 && (!c.Editable || c.Items[0].Link != nil) && (c.Size()*5 >= p.Size() || len(c.Items) >= 5 && !c.Bare()) {
+		if len(c.Items) > 0 && (!c.Editable || c.Items[0].Link != nil) && (c.Size()*5 >= p.Size() || (len(c.Items) >= 5 || len(c.Columns) > 1 && c.skeleton() != "") && !c.Bare()) {
 			return c
 		}
 	}
