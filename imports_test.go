@@ -17,11 +17,11 @@ var mayImport = map[string][]string{
 	"inspect":   {"plan", "templates"},
 	"crawl":     {"templates"},
 	"host":      {"plan", "templates"},
-	"apimode":   {"plan", "crawl"},
+	"apimode":   {"plan", "crawl", "templates"},
 	"uimode":    {"plan", "crawl", "apimode", "host", "templates"},
-	"source":    {"plan", "crawl", "apimode", "uimode", "host"},
+	"source":    {"plan", "crawl", "apimode", "uimode", "host", "templates"},
 	"curate":    {"plan", "host", "templates"},
-	"scaffold":  {"plan", "templates"},
+	"scaffold":  {"plan", "inspect", "templates"},
 	"builder":   {"plan", "crawl", "apimode", "uimode", "source", "host", "templates"},
 }
 
@@ -44,7 +44,8 @@ func TestImportRules(t *testing.T) {
 		t.Fatalf("loaded %d packages: %v", len(all), err)
 	}
 	for _, pkg := range all {
-		if slices.Contains([]string{"mcpgen", "cmd", "scripts"}, folder(pkg.PkgPath)) {
+		// A package named like "buildertest" supports tests, and is in no program.
+		if slices.Contains([]string{"mcpgen", "cmd", "scripts"}, folder(pkg.PkgPath)) || strings.HasSuffix(pkg.Name, "test") {
 			continue
 		}
 		for path := range pkg.Imports {

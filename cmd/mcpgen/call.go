@@ -66,14 +66,18 @@ func (c *calling) callHosted(cmd *cobra.Command, src, name string, pairs []strin
 	if err != nil {
 		return domain.Result{}, err
 	}
-	server, err := c.start(cmd, src, settings)
+	p, err := c.plan(cmd, src, settings)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	server, err := c.start(p, settings)
 	if err != nil {
 		return domain.Result{}, err
 	}
 	defer server.Close()
 	tool := server.Tool(name)
 	if tool == nil {
-		return domain.Result{}, plan.ExitUsage.Errorf("there is no tool %q; `mcpgen %s --dry-run` lists the tools, and what was left out", name, src)
+		return domain.Result{}, noSuchTool(p, name)
 	}
 	arguments, err := parseArguments(tool.Schema(), pairs)
 	if err != nil {
@@ -83,6 +87,20 @@ func (c *calling) callHosted(cmd *cobra.Command, src, name string, pairs []strin
 		return c.approve(ctx, request.Question)
 	}))
 	return server.Call(ctx, domain.Caller{}, name, []byte(arguments)), nil
+}
+
+// noSuchTool says why a tool was left out, or which one may have been meant.
+func noSuchTool(p *plan.Plan, name string) error {
+	for _, dropped := range p.NotExposed() {
+		if dropped.Name == name {
+			return plan.ExitUsage.Errorf("%s is not exposed: %s", name, dropped.Reason)
+		}
+	}
+	names := make([]string, len(p.Tools))
+	for i := range p.Tools {
+		names[i] = p.Tools[i].Name
+	}
+	return plan.ExitUsage.Errorf("there is no tool %q; %s", name, plan.Suggest(name, names))
 }
 
 // approve asks the person at the terminal, unless --yes has answered.

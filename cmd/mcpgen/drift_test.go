@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,72 +14,6 @@ import (
 	"mcpgen/plan"
 	"mcpgen/testdata/site"
 )
-
-// workbench runs commands in this process, in a folder of its own.
-type workbench struct{ *testing.T }
-
-func newWorkbench(t *testing.T) workbench {
-	t.Chdir(t.TempDir())
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	return workbench{t}
-}
-
-// run checks a command's exit code, and that its output or error has each part.
-func (w workbench) run(line string, exit plan.Exit, parts ...string) {
-	w.Helper()
-	var out strings.Builder
-	root := newRoot()
-	root.SilenceUsage = true
-	root.SetArgs(strings.Fields(line))
-	root.SetOut(&out)
-	root.SetErr(&out)
-	if err := root.ExecuteContext(w.Context()); (err == nil) != (exit == 0) || err != nil && plan.ExitOf(err) != exit {
-		w.Fatalf("mcpgen %s: want exit %d, got %v\n%s", line, exit, err, &out)
-	}
-	w.has(out.String(), parts...)
-}
-
-func (w workbench) has(text string, parts ...string) string {
-	w.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			w.Errorf("no %q in\n%s", part, text)
-		}
-	}
-	return text
-}
-
-func (w workbench) read(path string) string {
-	w.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		w.Fatal(err)
-	}
-	return string(text)
-}
-
-func (w workbench) write(path, text string) {
-	w.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		w.Fatal(err)
-	}
-}
-
-// files gives the content of every file under a folder.
-func (w workbench) files(dir string) map[string]string {
-	files := map[string]string{}
-	err := filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[strings.TrimPrefix(path, dir)] = w.read(path)
-		}
-		return err
-	})
-	if err != nil {
-		w.Fatal(err)
-	}
-	return files
-}
 
 const projectPlan = "out/" + plan.FileName
 

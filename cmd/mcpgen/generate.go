@@ -81,8 +81,8 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if g.asJSON {
 		err = g.show(cmd, p)
 	} else {
-		fmt.Fprintf(text, "Wrote %s: %s\n", dir, p.Summary())
-		err = printConnection(cmd, p, dir)
+		fmt.Fprintf(text, "%sWrote %s.\n", p.Summary(), dir)
+		err = printConnection(cmd, p, dir, settings)
 	}
 	if err != nil || !g.evaluate {
 		return err

@@ -118,12 +118,8 @@ func planningFlagGiven(cmd *cobra.Command) (name string) {
 	return name
 }
 
-// start assembles a source's server in this process.
-func (f *planning) start(cmd *cobra.Command, src string, settings domain.Settings) (*app.App, error) {
-	p, err := f.plan(cmd, src, settings)
-	if err != nil {
-		return nil, err
-	}
+// start assembles a plan's server in this process.
+func (f *planning) start(p *plan.Plan, settings domain.Settings) (*app.App, error) {
 	service, err := p.Service()
 	if err != nil {
 		return nil, err

@@ -58,7 +58,11 @@ func (s *serving) run(cmd *cobra.Command, src string) error {
 	if err != nil {
 		return err
 	}
-	app, err := s.start(cmd, src, settings)
+	p, err := s.plan(cmd, src, settings)
+	if err != nil {
+		return err
+	}
+	app, err := s.start(p, settings)
 	if err != nil {
 		return err
 	}
