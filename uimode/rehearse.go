@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mcpgen/templates/adapter/web/page"
@@ -64,7 +65,15 @@ func (t trial) watch(ctx context.Context, ours *http.Request, body string, typed
 			steps = append(steps, domain.Step{Do: domain.Fill, Name: input.Label, Key: input.Name, Value: nonsense})
 		}
 	}
-	steps = append(steps, domain.Step{Do: domain.Click, Role: "button", Name: t.Route.Web.Form.Button})
+	send := domain.Step{Do: domain.Click, Role: "button", Name: t.Route.Web.Form.Button}
+	alike := 0
+	for _, form := range t.Sample.Forms() {
+		alike += len(slices.DeleteFunc(slices.Clone(form.Buttons), func(b page.Button) bool { return b.Text != send.Name }))
+	}
+	if alike > 1 {
+		send = domain.Step{Do: domain.Press, Value: "Enter"} // in the field that was filled last
+	}
+	steps = append(steps, send)
 	reply, err := t.runner.Keeper.Session(domain.Caller{}).Visit(ctx, domain.Visit{URL: ours.Referer(), Steps: steps})
 	if err != nil {
 		return // the form is then sent as a browser without scripts would send it

@@ -155,7 +155,8 @@ func siteName(entry *page.Page) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return strings.TrimSpace(parts[len(parts)-1])
+	words := slices.DeleteFunc(strings.Fields(parts[len(parts)-1]), func(word string) bool { return strings.ContainsAny(word, "0123456789") && strings.Contains(word, ".") })
+	return strings.Join(words, " ") // without its version
 }
 
 func readPage(entry *page.Page, inBrowser bool) plan.Tool {

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
-"slices"
+	"slices"
 	"strings"
 
 	"mcpgen/templates/adapter/web/page"

@@ -108,16 +108,24 @@ func sameForm(p *page.Page, sent *page.Form) *page.Form {
 	return nil
 }
 
+var thanks = regexp.MustCompile(`thank|success|saved|created|updated|added|deleted|removed|has been|have been|danke|erfolgreich|gespeichert|merci|succès|enregistré|gracias|guardado|obrigad|grazie|спасибо|成功`)
+
 // tookEffect judges a write that was answered with a page and no word of success.
 func (r *run) tookEffect(ctx context.Context, sent filled, reply *login.Reply, returned *page.Form) bool {
 	if asks, _ := confirmation(reply); asks != nil && returned == nil && sameForm(sent.page, asks) == nil {
 		return false
 	}
+	// Something new on the page must speak of the write: what was typed, or thanks.
+	before, after := strings.ToLower(sent.page.Text()), strings.ToLower(reply.Page.Text())
+	speaks := len(thanks.FindAllString(after, -1)) > len(thanks.FindAllString(before, -1)) || slices.ContainsFunc(r.given(), func(input domain.Input) bool {
+		typed := strings.ToLower(strings.Join(strings.Fields(r.Args[input.Arg].Text()), " "))
+		return strings.Count(after, typed) > strings.Count(before, typed)
+	})
 	if returned == nil {
-		return reply.Page.Text() != sent.page.Text()
+		return speaks || len(r.given()) == 0 && after != before && after != ""
 	}
 	// The form is back. It was stored if a fresh copy shows what was typed, or if
-	// the form is blank again and the page has changed around it.
+	// the form is blank again and the page speaks of it.
 	holds := func(form *page.Form) bool {
 		return form != nil && !slices.ContainsFunc(r.given(), func(input domain.Input) bool {
 			now, typed := form.Find(input), sent.form.Find(input)
@@ -125,7 +133,7 @@ func (r *run) tookEffect(ctx context.Context, sent filled, reply *login.Reply, r
 		})
 	}
 	if !holds(returned) || len(r.given()) == 0 {
-		return reply.Page.Text() != sent.page.Text()
+		return speaks
 	}
 	fresh, err := r.source(ctx)
 	return err == nil && holds(sameForm(fresh, sent.form))

@@ -52,6 +52,8 @@ func (p *Page) copyContent(into, from *html.Node, used map[*html.Node]bool) {
 	}
 }
 
+var command = regexp.MustCompile(`(?i)^\W*(edit|change|add|new|back|return|print|share|history)\b.{0,20}$`)
+
 // isFurniture reports whether an element is for operating the page, not for reading.
 func (p *Page) isFurniture(n *html.Node) bool {
 	if n.Data == "img" {
@@ -59,7 +61,8 @@ func (p *Page) isFurniture(n *html.Node) bool {
 	}
 	if n.Data == "a" && closest(n, tag("p")) == nil {
 		link := p.link(n)
-		return attr(n, "role") == "button" || newSet("button btn").any(hints(n)) || link != nil && Acts(link.URL)
+		return attr(n, "role") == "button" || newSet("button btn").any(hints(n)) || link != nil && (Acts(link.URL) ||
+			closest(n, tag("li", "td", "dd", "h1", "h2", "h3", "pre")) == nil && command.MatchString(link.Text))
 	}
 	return isControl(n) || is(n, "button", "svg", "label", "noscript", "hr", "legend") || newSet("button btn").any(classes(n))
 }
