@@ -67,10 +67,10 @@ func TestSiteThatIsOneScript(t *testing.T) {
 		t.Fatalf("exploring did %v in %d requests", d.acts, d.requests)
 	}
 	s := run(t, p, settings)
-	s.expect("list_tickets", `{"query":"lampe"}`, `[{"nr":706,"title":"Lampe defekt","raum":16}]`)
+	s.expect("list_tickets", `{"query":"lampe"}`, `[{"ticket_id":706,"title":"Lampe defekt","raum":16}]`)
 	s.expect("list_tickets", `{"query":"kaffee"}`, `[]`)
-	s.expect("get_ticket", `{"nr":703}`, `{"title":"Telefon defekt","raum":13,"größe":"klein"}`)
-	s.expect("delete_ticket", `{"nr":703}`, `{"now_showing":"Tickets","done":true}`)
+	s.expect("get_ticket", `{"ticket_id":703}`, `{"title":"Telefon defekt","raum":13,"größe":"klein"}`)
+	s.expect("delete_ticket", `{"ticket_id":703}`, `{"now_showing":"Tickets","done":true}`)
 	if want := []string{"GET do=delete&nr=703"}; !slices.Equal(d.acts, want) {
 		t.Errorf("the site got %v", d.acts)
 	}

@@ -122,7 +122,7 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	v.keeper.SetStyles(page.NewStyles(explored.Styles))
 	v.Progress(fmt.Sprintf("checking %d tools", len(inferred.Candidates)))
 	kept, dropped := verify(ctx, web.Runner{Keeper: v.keeper}, v.Settings.Timeout, inferred.Candidates)
-	p.Tools, p.Dropped, p.Notes = infer.Draft(kept), append(inferred.Dropped, dropped...), append(p.Notes, explored.Notes...)
+	p.Tools, p.Dropped, p.Notes = infer.Draft(kept), slices.Concat(inferred.Dropped, dropped), append(p.Notes, explored.Notes...)
 	return nil
 }
 

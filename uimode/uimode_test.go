@@ -20,7 +20,7 @@ func TestSampleSite(t *testing.T) {
 	if writes := shop.Writes(); len(writes) > 0 {
 		t.Fatalf("exploring sent %v", writes)
 	}
-	for _, name := range strings.Fields("list_products get_product list_orders create_product update_product delete_product read_page") {
+	for name := range strings.FieldsSeq("list_products get_product list_orders create_product update_product delete_product read_page") {
 		if !slices.Contains(names(p), name) {
 			t.Fatalf("no %s in %v", name, names(p))
 		}
@@ -41,7 +41,9 @@ func TestSampleSite(t *testing.T) {
 		s := run(t, p, settings)
 		s.expect("list_products", `{"query":"tin anchor"}`, `[{"product_id":106,"name":"Tin Anchor","category":"Deck","price":43.85,"in_stock":true}]`)
 		s.expect("list_products", `{"query":"anchor","category":"Galley"}`, `[]`)
-		s.expect("list_products", `{"limit":100,"jq":"length"}`, `42`)
+		if all := string(s.call("list_products", `{"limit":100}`).Data); strings.Count(all, "product_id") != 42 {
+			t.Errorf("the three pages gave %s", all)
+		}
 		s.expect("get_product", `{"product_id":103}`,
 			`{"title":"Iron Anchor","category":"Deck","price":22.74,"shelf":"C-336","in_stock":true,"text":"Made by hand in batch 7038. Rinse it in fresh water after each voyage."}`)
 		s.refuse("get_product", `{"product_id":9}`, domain.UpstreamError)

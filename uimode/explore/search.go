@@ -111,9 +111,11 @@ func (e *explorer) commonWords() []string {
 	return words[:min(len(words), wordsToTry)]
 }
 
+var stopWords = strings.Fields("this that with from have what your about there")
+
 // SearchWords gives the words of a text that a search is unlikely to ignore.
 func SearchWords(text string) []string {
 	return slices.DeleteFunc(page.Words(strings.ToLower(text)), func(word string) bool {
-		return len(word) < 4 || strings.ContainsFunc(word, unicode.IsDigit) || strings.Contains(" this that with from have what your about there ", " "+word+" ")
+		return len(word) < 4 || strings.ContainsFunc(word, unicode.IsDigit) || slices.Contains(stopWords, word)
 	})
 }

@@ -137,11 +137,12 @@ func (c *Candidate) describe(all []*Candidate) string {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	switch {
 	case web.List != nil:
-		if c.verb == "search" {
+		switch {
+		case c.verb == "search":
 			say("Search the site's %s%s for words.", c.noun, of)
-		} else if c.arg("query") != nil {
+		case c.arg("query") != nil:
 			say("List or search the %s%s.", c.noun, of)
-		} else {
+		default:
 			say("List the %s%s.", c.noun, of)
 		}
 		if len(c.shows) > 0 {

@@ -81,12 +81,13 @@ func unescape(segment string) string {
 func (m *Model) path(parts []string) (s Shape, rest bool) {
 	for i, part := range parts {
 		value, v := unescape(part), m.vars[[2]string{s.Pattern, ""}]
-		if v != nil && v.Rest {
+		switch {
+		case v != nil && v.Rest:
 			value, rest = unescape(strings.Join(parts[i:], "/")), true
-		} else if page.IsIdentifier(value) {
+		case page.IsIdentifier(value):
 			v = m.at(s.Pattern, "")
 			v.Values[value] = true
-		} else if v == nil || !v.Values[value] {
+		case v == nil || !v.Values[value]:
 			s.Pattern += "/" + part
 			continue
 		}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -123,9 +124,7 @@ func (r *run) narrow(ctx context.Context, whole *url.URL) (*url.URL, error) {
 		if links {
 			linked, _ := url.ParseQuery(chosen.Value)
 			chosen.Value = linked.Get(input.Name)
-			for name, values := range linked {
-				besides[name] = values
-			}
+			maps.Copy(besides, linked)
 		}
 		if chosen.Value != "" {
 			query.Set(input.Name, chosen.Value)

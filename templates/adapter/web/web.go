@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"mcpgen/templates/adapter/upstream"
@@ -174,7 +175,7 @@ func excerpt(reply *login.Reply) string {
 }
 
 func said(notices page.Notices) string {
-	if all := append(notices.Errors, notices.Others...); len(all) > 0 {
+	if all := slices.Concat(notices.Errors, notices.Others); len(all) > 0 {
 		return " (the site says: " + strings.Join(all, " ") + ")"
 	}
 	return ""

@@ -108,7 +108,7 @@ func (s *Session) checkLanding(landing *Reply) error {
 	if p := landing.Page; p != nil && !p.SignedIn() {
 		form, _, _ := p.SignInForm()
 		notices := p.Notices()
-		complaints := append(notices.Errors, slices.Sorted(maps.Values(notices.Fields))...)
+		complaints := slices.Concat(notices.Errors, slices.Sorted(maps.Values(notices.Fields)))
 		if refused = refused || form != nil || len(complaints) > 0 && page.Enters(p.URL.Path); len(complaints) > 0 {
 			said = " (it says: " + strings.ReplaceAll(complaints[0], s.settings.Password, "…") + ")"
 		}

@@ -108,11 +108,13 @@ func (a Address) Match(target *url.URL) (Object, bool) {
 func Keys(site *domain.Site, target *url.URL) Object {
 	for _, address := range site.Pages {
 		keys, matches := Address(address).Match(target)
-		if matches && !slices.ContainsFunc(keys, func(key Field) bool {
-			return slices.Contains(site.Numbers, key.Name) && !IsNumber(key.Value.Text())
-		}) {
+		if matches && fits(site, keys) {
 			return keys.Typed(site.Numbers)
 		}
 	}
 	return nil
+}
+
+func fits(site *domain.Site, keys Object) bool {
+	return !slices.ContainsFunc(keys, func(key Field) bool { return slices.Contains(site.Numbers, key.Name) && !IsNumber(key.Value.Text()) })
 }

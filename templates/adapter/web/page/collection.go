@@ -235,17 +235,17 @@ func (p *Page) narrows(link *Link) bool {
 
 // pathTo names the place of n in an item, by tags and, in a row, by column.
 func pathTo(n *html.Node, roots []*html.Node) string {
-	path := ""
+	var path []string
 	for ; n != nil && !slices.Contains(roots, n); n = n.Parent {
-		path += n.Data + "/"
+		path = append(path, n.Data)
 		if is(n, "td", "th") {
-			path += strconv.Itoa(slices.Index(children(n.Parent), n))
+			path = append(path, strconv.Itoa(slices.Index(children(n.Parent), n)))
 		}
 		if names := classes(n); len(names) > 0 && n.Data == "a" && !isRow(roots[0]) && !strings.ContainsAny(names[0], "0123456789") {
-			path += names[0]
+			path = append(path, names[0])
 		}
 	}
-	return path
+	return strings.Join(path, "/")
 }
 
 func (p *Page) newItem(nodes ...*html.Node) *Item {

@@ -187,7 +187,7 @@ func Choose(what string, options []domain.Choice, text string) (domain.Choice, e
 			others = append(others, strconv.Quote(option.Text))
 		}
 	}
-	all := append(near, others...)
+	all := slices.Concat(near, others)
 	if len(all) > 20 {
 		all = append(all[:20], "and "+strconv.Itoa(len(all)-20)+" more")
 	}

@@ -23,12 +23,19 @@ const (
 	Changed
 )
 
+// sought is a list to find, on its site.
+type sought struct {
+	*domain.List
+	site *domain.Site
+}
+
 // listRules each find a known list in one way, surest first.
-var listRules = []func(p *Page, want *domain.List) *Collection{byWeight, byColumns, byLinks, bySelector, byFields, byLoneLink}
+var listRules = []func(p *Page, want sought) *Collection{byWeight, byColumns, byLinks, bySelector, byFields, byLoneLink}
 
 // List finds the items of a known list. Further items that lead to the same kind
 // of page are added if they mention the words that were searched for.
-func (p *Page) List(want *domain.List, site *domain.Site, words string) ([]Object, Finding) {
+func (p *Page) List(list *domain.List, site *domain.Site, words string) ([]Object, Finding) {
+	want := sought{list, site}
 	for _, rule := range listRules {
 		c := rule(p, want)
 		if c == nil {
@@ -61,10 +68,16 @@ func (p *Page) List(want *domain.List, site *domain.Site, words string) ([]Objec
 	if slices.ContainsFunc(p.Collections(), func(c *Collection) bool { return len(c.Items) > 0 && !c.Bare() && c.Size()*3 > p.Size() }) {
 		return nil, Changed
 	}
+	// An item that was not understood must not pass for no item.
+	if slices.ContainsFunc(p.Links(), func(link *Link) bool {
+		return want.Link != "" && p.isContent(link.node) && !link.Button && !link.Prose && p.leads(link, want)
+	}) || want.Link == "" && words != "" && strings.Contains(strings.ToLower(p.Text()), strings.ToLower(words)) {
+		return nil, Changed
+	}
 	return nil, Absent
 }
 
-func (p *Page) linkTo(item *Item, want *domain.List) *Link {
+func (p *Page) linkTo(item *Item, want sought) *Link {
 	if want.Link == "" {
 		return nil
 	}
@@ -76,9 +89,9 @@ func (p *Page) linkTo(item *Item, want *domain.List) *Link {
 	return nil
 }
 
-func (p *Page) leads(link *Link, want *domain.List) bool {
-	_, matches := Address(want.Link).Match(link.URL)
-	return matches && p.Local(link.URL)
+func (p *Page) leads(link *Link, want sought) bool {
+	keys, matches := Address(want.Link).Match(link.URL)
+	return matches && p.Local(link.URL) && fits(want.site, keys) && (len(keys) == 0 || !slices.Contains([]string{"new", "add", "create"}, keys[len(keys)-1].Value.Text()))
 }
 
 func shared(names, wanted []string) int {
@@ -93,7 +106,7 @@ func shared(names, wanted []string) int {
 
 // byWeight serves a list that was empty when the plan was made, so that nothing is
 // known of its items.
-func byWeight(p *Page, want *domain.List) *Collection {
+func byWeight(p *Page, want sought) *Collection {
 	if want.Fields != nil {
 		return nil
 	}
@@ -103,7 +116,7 @@ func byWeight(p *Page, want *domain.List) *Collection {
 	return nil
 }
 
-func byColumns(p *Page, want *domain.List) *Collection {
+func byColumns(p *Page, want sought) *Collection {
 	var best *Collection
 	for _, c := range p.Collections() {
 		if count := shared(c.Columns, want.Fields); count*2 > len(want.Fields) && (best == nil || count > shared(best.Columns, want.Fields)) {
@@ -113,17 +126,17 @@ func byColumns(p *Page, want *domain.List) *Collection {
 	return best
 }
 
-func (p *Page) mostLead(c *Collection, want *domain.List) bool {
+func (p *Page) mostLead(c *Collection, want sought) bool {
 	count := 0
 	for _, item := range c.Items {
 		if p.linkTo(item, want) != nil {
 			count++
 		}
 	}
-	return count > 0 && count*2 >= len(c.Items)
+	return count > 0 && count*2 > len(c.Items)
 }
 
-func byLinks(p *Page, want *domain.List) *Collection {
+func byLinks(p *Page, want sought) *Collection {
 	var best *Collection
 	for _, c := range p.Collections() {
 		if !p.mostLead(c, want) || c.Bare() && len(want.Fields) > 1 && p.SaysEmpty() {
@@ -143,7 +156,7 @@ func byLinks(p *Page, want *domain.List) *Collection {
 	return best
 }
 
-func bySelector(p *Page, want *domain.List) *Collection {
+func bySelector(p *Page, want sought) *Collection {
 	selector, err := cascadia.Parse(want.Item)
 	if err != nil || !strings.Contains(want.Item, ".") {
 		return nil
@@ -168,7 +181,7 @@ func bySelector(p *Page, want *domain.List) *Collection {
 	return c
 }
 
-func byFields(p *Page, want *domain.List) *Collection {
+func byFields(p *Page, want sought) *Collection {
 	for _, c := range p.Collections() {
 		if want.Link == "" && len(c.Items) > 0 && !c.Bare() && shared(c.Items[0].Fields.Names(), want.Fields)*2 > len(want.Fields) {
 			return c
@@ -179,7 +192,7 @@ func byFields(p *Page, want *domain.List) *Collection {
 
 // byLoneLink finds a list of one: the largest element around the only link to an
 // item that holds nothing else of the page.
-func byLoneLink(p *Page, want *domain.List) *Collection {
+func byLoneLink(p *Page, want sought) *Collection {
 	var lone *Link
 	for _, link := range p.Links() {
 		if want.Link == "" || !p.isContent(link.node) || link.Button || !p.leads(link, want) || closest(link.node, tag("p")) != nil {
@@ -208,7 +221,7 @@ func byLoneLink(p *Page, want *domain.List) *Collection {
 }
 
 // alsoFound covers a search that lists matching names apart from matching texts.
-func (p *Page) alsoFound(c *Collection, want *domain.List, words string) []*Item {
+func (p *Page) alsoFound(c *Collection, want sought, words string) []*Item {
 	if words == "" || want.Link == "" || len(c.Columns) > 0 {
 		return nil
 	}

@@ -56,13 +56,16 @@ func (p *Page) joined(name string, nodes []*html.Node) *pair {
 	found := &pair{label: label(name), nodes: nodes}
 	var values []string
 	for _, n := range nodes[1:] {
-		if n.Type == html.TextNode && hasWord(n.Data) {
-			found.value = quote(tidy(n.Data))
-		} else if n.Type != html.ElementNode || !p.isContent(n) || p.value(n) == "" {
-			continue
-		} else {
-			found.value = p.value(n)
+		var value domain.JSON
+		if n.Type == html.TextNode {
+			value = reading(strings.TrimLeft(tidy(n.Data), ":,|· "))
+		} else if n.Type == html.ElementNode && p.isContent(n) {
+			value = p.value(n)
 		}
+		if value == "" {
+			continue
+		}
+		found.value = value
 		values = append(values, found.value.Text())
 	}
 	if len(values) > 1 {
@@ -129,9 +132,6 @@ func labelThenValue(p *Page, n *html.Node) *pair {
 		}
 	}
 	found := p.joined(text, nodes)
-	if colonAfter {
-		found.value = quote(strings.TrimLeft(found.value.Text(), ": "))
-	}
 	if found.value == "" {
 		return nil
 	}
@@ -148,5 +148,5 @@ func labelInText(p *Page, n *html.Node) *pair {
 	if !found || len(Words(name)) > 3 || strings.ContainsAny(name, ".,·") || strings.Contains(value, ": ") || strings.HasSuffix(value, ".") || strings.HasSuffix(value, ":") || first(n, tag("br")) != nil {
 		return nil
 	}
-	return &pair{label: name, value: quote(value), nodes: []*html.Node{n}}
+	return &pair{label: name, value: reading(value), nodes: []*html.Node{n}}
 }

@@ -110,6 +110,17 @@ func (p *Page) value(n *html.Node) domain.JSON {
 	if control := first(n, p.holdsValue); control != nil && (!hasWord(text) || control.Data != "input") {
 		return p.control(control).Shown()
 	}
+	if text == "" {
+		return p.icon(n)
+	}
+	if moment := first(n, isMoment); moment != nil && p.text(moment) == text {
+		return quote(attr(moment, "datetime"))
+	}
+	return reading(text)
+}
+
+// reading gives what a text means: yes, no, nothing, or itself.
+func reading(text string) domain.JSON {
 	switch sign := strings.ToLower(text); {
 	case yesSigns[sign]:
 		return "true"
@@ -117,13 +128,8 @@ func (p *Page) value(n *html.Node) domain.JSON {
 		return "false"
 	case blanks[text]:
 		return ""
-	case text != "":
-		if moment := first(n, isMoment); moment != nil && p.text(moment) == text {
-			return quote(attr(moment, "datetime"))
-		}
-		return quote(text)
 	}
-	return p.icon(n)
+	return quote(text)
 }
 
 func isMoment(n *html.Node) bool { return attr(n, "datetime") != "" && !is(n, "ins", "del") }
