@@ -153,11 +153,11 @@ func (s *shape) readContents(member, v value) {
 	switch member.Key {
 	case "properties":
 		if member.Is(tree.Object) {
-			s.properties = uniqueMembers(member)
+			s.properties = slices.AppendSeq(make([]value, 0, len(member.Children)), member.children())
 		}
 	case "required":
 		if member.Is(tree.Array) {
-			s.schema.Required = distinct(member.Strings())
+			s.schema.Required = member.Strings()
 		}
 	case "items":
 		if v.Get("prefixItems") == nil {
@@ -170,20 +170,6 @@ func (s *shape) readContents(member, v value) {
 	case "patternProperties":
 		s.values = value{&tree.Node{Kind: tree.Object}, v.doc}
 	}
-}
-
-// uniqueMembers gives an object's members. Of two with one name the last counts.
-func uniqueMembers(object value) []value {
-	members := make([]value, 0, len(object.Children))
-	positions := make(map[string]int, len(object.Children))
-	for member := range object.children() {
-		if i, repeated := positions[member.Key]; repeated {
-			members[i] = member
-		} else {
-			positions[member.Key], members = len(members), append(members, member)
-		}
-	}
-	return members
 }
 
 // settle makes a shape's keywords agree, as specs written by hand often do not.

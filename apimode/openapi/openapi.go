@@ -81,8 +81,8 @@ func Read(ctx context.Context, data []byte, location string, o Options) (*plan.P
 		Source:      plan.Source{Kind: plan.OpenAPI, Location: location},
 	}
 	ops, err := r.operations()
-	if err == nil {
-		err = ctx.Err()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	if err != nil {
 		return nil, plan.ExitInvalid.Errorf("cannot read the spec %s: %w", location, err)

@@ -48,6 +48,9 @@ func (r *reader) operations() ([]apimode.Operation, error) {
 	r.budget = min(schemaBytes, planBytes/max(len(sites), 1))
 	ops := make([]apimode.Operation, len(sites))
 	for i, s := range sites {
+		if err := r.ctx.Err(); err != nil {
+			return nil, err
+		}
 		ops[i] = apimode.Operation{Method: s.method, Path: s.path}
 		if err := r.operation(&ops[i], s); err != nil {
 			ops[i].Fault = fmt.Sprintf("faulty in the spec at paths[%q].%s: %v", s.path, strings.ToLower(s.method), err)

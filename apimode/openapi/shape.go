@@ -91,6 +91,7 @@ func (r *reader) readShape(v value) *shape {
 			r.readVariants(s, v.get(key))
 		}
 	}
+	s.properties, s.schema.Required = fuse(s.properties), distinct(s.schema.Required)
 	s.settle()
 	return s
 }
@@ -118,11 +119,11 @@ func (r *reader) merge(s, other *shape) {
 	a.Maximum, a.ExclusiveMaximum = cmp.Or(a.Maximum, b.Maximum), cmp.Or(a.ExclusiveMaximum, b.ExclusiveMaximum)
 	a.MinLength, a.MaxLength = cmp.Or(a.MinLength, b.MinLength), cmp.Or(a.MaxLength, b.MaxLength)
 	a.MinItems, a.MaxItems = cmp.Or(a.MinItems, b.MinItems), cmp.Or(a.MaxItems, b.MaxItems)
-	a.Required = distinct(a.Required, b.Required)
+	a.Required = append(a.Required, b.Required...)
 	s.items, s.example, s.fault = firstOf(s.items, other.items), cmp.Or(s.example, other.example), cmp.Or(s.fault, other.fault)
 	s.values = firstOf(s.values, other.values)
 	s.nullable, s.readOnly, s.binary = s.nullable || other.nullable, s.readOnly || other.readOnly, s.binary || other.binary
-	s.properties = mergeProperties(s.properties, other.properties)
+	s.properties = append(s.properties, other.properties...)
 }
 
 func firstOf(a, b value) value {
@@ -132,40 +133,31 @@ func firstOf(a, b value) value {
 	return b
 }
 
-func distinct[T ~string](lists ...[]T) []T {
-	var all []T
-	seen := map[T]bool{}
-	for _, list := range lists {
-		for _, text := range list {
-			if !seen[text] {
-				seen[text], all = true, append(all, text)
-			}
-		}
-	}
-	return all
+// distinct removes repeats from a list, in place.
+func distinct[T ~string](list []T) []T {
+	seen := make(map[T]bool, len(list))
+	return slices.DeleteFunc(list, func(text T) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
 }
 
-// mergeProperties joins two lists. A property in both must meet both schemas, so
-// it becomes an allOf, the later and more specific part first.
-func mergeProperties(own, more []value) []value {
-	if len(own) == 0 {
-		return more
-	}
-	merged := slices.Clone(own)
-	positions := make(map[string]int, len(own))
-	for i, property := range own {
-		positions[property.Key] = i
-	}
-	for _, property := range more {
-		switch i, both := positions[property.Key]; {
-		case !both:
-			merged = append(merged, property)
-		case merged[i].doc == property.doc && merged[i] != property:
-			parts := tree.Node{Key: "allOf", Kind: tree.Array, Children: []tree.Node{*property.Node, *merged[i].Node}}
-			merged[i].Node = &tree.Node{Key: property.Key, Kind: tree.Object, Children: []tree.Node{parts}}
+// fuse leaves one property of each name. One that is defined twice must meet both
+// schemas, so it becomes an allOf, the later and more specific part first.
+func fuse(properties []value) []value {
+	fused := properties[:0]
+	positions := make(map[string]int, len(properties))
+	for _, property := range properties {
+		switch i, repeated := positions[property.Key]; {
+		case !repeated:
+			positions[property.Key], fused = len(fused), append(fused, property)
+		case fused[i].doc == property.doc && fused[i] != property:
+			parts := tree.Node{Key: "allOf", Kind: tree.Array, Children: []tree.Node{*property.Node, *fused[i].Node}}
+			fused[i].Node = &tree.Node{Key: property.Key, Kind: tree.Object, Children: []tree.Node{parts}}
 		}
 	}
-	return merged
+	return fused
 }
 
 // readVariants reads oneOf and anyOf alike: real alternatives often overlap, and
