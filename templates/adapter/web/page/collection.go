@@ -2,14 +2,13 @@ package page
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
-
-	"mcpgen/templates/domain"
 )
 
 // Collection is a table, or a run of elements that are alike.
@@ -24,7 +23,8 @@ type Collection struct {
 	// Editable is set where the rows are part of a form.
 	Editable bool
 
-	nodes []*html.Node
+	nodes   []*html.Node
+	heading *html.Node
 }
 
 // Item is one member of a collection.
@@ -45,23 +45,39 @@ func (p *Page) Collections() []*Collection { return p.collections() }
 
 func (p *Page) findCollections() []*Collection {
 	var found []*Collection
+	alike := map[string]*Collection{}
 	for _, c := range p.gather(p.main) {
 		// A list that is broken up by headings or into rows is still one list.
-		at := slices.IndexFunc(found, func(other *Collection) bool {
-			return other.Selector == c.Selector && slices.Equal(other.Columns, c.Columns) && other.Bare() == c.Bare() &&
-				(len(c.Columns) > 0 || c.skeleton() == other.skeleton()) && !c.Editable
-		})
-		if at < 0 {
-			found = append(found, c)
-			continue
+		sort := fmt.Sprint(c.Selector, c.Columns, c.Bare())
+		if c.Columns == nil {
+			sort += c.skeleton()
 		}
-		found[at].Items, found[at].nodes = append(found[at].Items, c.Items...), append(found[at].nodes, c.nodes...)
+		if whole := alike[sort]; whole != nil && !c.Editable {
+			whole.Items, whole.nodes = append(whole.Items, c.Items...), append(whole.nodes, c.nodes...)
+		} else {
+			found, alike[sort] = append(found, c), c
+		}
 	}
+	weights := map[*Collection]int{}
+	p.holders = map[*html.Node]*Collection{}
 	for _, c := range found {
-		c.Name = cmp.Or(c.Name, p.caption(c.nodes[0]))
+		var name string
+		name, c.heading = p.caption(c.nodes[0])
+		c.Name, weights[c] = cmp.Or(c.Name, name), c.weight()
+		for _, n := range c.nodes {
+			for ; n != nil && p.holders[n] == nil; n = n.Parent {
+				p.holders[n] = c
+			}
+		}
 	}
-	slices.SortStableFunc(found, func(a, b *Collection) int { return b.weight() - a.weight() })
+	slices.SortStableFunc(found, func(a, b *Collection) int { return weights[b] - weights[a] })
 	return found
+}
+
+// holder gives a collection that an element is or holds, or nil.
+func (p *Page) holder(n *html.Node) *Collection {
+	p.collections()
+	return p.holders[n]
 }
 
 // gather finds the collections from n down. Of two nested ones it keeps the
@@ -77,8 +93,12 @@ func (p *Page) gather(n *html.Node) []*Collection {
 		}
 	}
 	for _, run := range p.runs(n) {
+		members := map[*html.Node]bool{}
+		for _, member := range run.nodes {
+			members[member] = true
+		}
 		inside := func(c *Collection) bool {
-			return closest(c.nodes[0], func(n *html.Node) bool { return slices.Contains(run.nodes, n) }) != nil
+			return closest(c.nodes[0], func(n *html.Node) bool { return members[n] }) != nil
 		}
 		listed := 0
 		for _, c := range inner {
@@ -153,13 +173,13 @@ func outline(target *url.URL) string {
 }
 
 // caption finds the heading that stands right over an element.
-func (p *Page) caption(n *html.Node) string {
+func (p *Page) caption(n *html.Node) (text string, heading *html.Node) {
 	if n.Data == "table" {
 		if caption := first(n, tag("caption")); caption != nil {
-			return p.text(caption)
+			return p.text(caption), nil
 		}
 		if said := cmp.Or(attr(n, "aria-label"), attr(n, "summary")); said != "" {
-			return said
+			return said, nil
 		}
 	}
 	for depth := 0; n != nil && n != p.main && depth < 4; n, depth = n.Parent, depth+1 {
@@ -168,132 +188,12 @@ func (p *Page) caption(n *html.Node) string {
 				continue
 			}
 			if heading := first(before, func(n *html.Node) bool { return isHeading(n) || n.Data == "legend" }); heading != nil && p.text(heading) == p.text(before) {
-				return p.text(heading)
+				return p.text(heading), heading
 			}
-			return ""
+			return "", nil
 		}
 	}
-	return ""
-}
-
-// chooseLinks gives each item the link, in the same place in all of them, that
-// best tells them apart.
-func (p *Page) chooseLinks(items []*Item) {
-	type place struct {
-		links       map[*Item]*Link
-		urls, texts set
-		headed      bool
-	}
-	places, order := map[string]*place{}, []*place(nil)
-	for _, item := range items {
-		taken := map[string]int{}
-		for _, link := range item.Links {
-			path := pathTo(link.node, item.nodes)
-			taken[path]++
-			path += strconv.Itoa(taken[path])
-			if places[path] == nil {
-				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}}
-				order = append(order, places[path])
-			}
-			if at := places[path]; !Acts(link.URL) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
-				at.links[item], at.urls[link.URL.String()] = link, true
-				at.headed = at.headed || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil
-				if text := p.text(link.node); hasWord(text) && !link.Button {
-					at.texts[text] = true
-				}
-			}
-		}
-	}
-	score := func(at *place) int {
-		most := func(count int) bool { return count*10 >= len(items)*6 }
-		score := 0
-		for weight, met := range map[int]bool{16: most(len(at.urls)), 8: most(len(at.links)), 4: len(at.texts) > 0, 2: most(len(at.texts)), 1: at.headed} {
-			if met {
-				score += weight
-			}
-		}
-		return score
-	}
-	slices.SortStableFunc(order, func(a, b *place) int { return score(b) - score(a) })
-	if len(order) > 0 && len(items) > 1 && len(order[0].urls) == 1 {
-		return // they all lead to the same page, such as their author's
-	}
-	for _, item := range items {
-		for _, at := range order {
-			if link := at.links[item]; link != nil && (at == order[0] || len(at.texts) > 0 && len(at.urls) == len(at.links)) {
-				item.Link = link
-				break
-			}
-		}
-	}
-}
-
-// narrows reports whether a link only filters the list that it is in.
-func (p *Page) narrows(link *Link) bool {
-	return strings.HasPrefix(attr(link.node, "href"), "?") && link.URL.Query().Has("q")
-}
-
-// pathTo names the place of n in an item, by tags and, in a row, by column.
-func pathTo(n *html.Node, roots []*html.Node) string {
-	var path []string
-	for ; n != nil && !slices.Contains(roots, n); n = n.Parent {
-		path = append(path, n.Data)
-		if is(n, "td", "th") {
-			path = append(path, strconv.Itoa(slices.Index(children(n.Parent), n)))
-		}
-		if names := classes(n); len(names) > 0 && n.Data == "a" && !isRow(roots[0]) && !strings.ContainsAny(names[0], "0123456789") {
-			path = append(path, names[0])
-		}
-	}
-	return strings.Join(path, "/")
-}
-
-func (p *Page) newItem(nodes ...*html.Node) *Item {
-	item := &Item{nodes: nodes}
-	for _, n := range nodes {
-		item.Text = strings.TrimSpace(item.Text + " " + p.text(n))
-		walk(n, func(n *html.Node) bool {
-			if link := p.link(n); link != nil {
-				item.Links = append(item.Links, link)
-			}
-			return true
-		})
-	}
-	return item
-}
-
-// Object gives an item with the arguments that its link holds. An item whose
-// link no tool takes gets the link itself. If fields are given, they are the only
-// names that a class may give to a value.
-func (p *Page) Object(item *Item, site *domain.Site, fields []string) Object {
-	var object Object
-	if item.Link != nil && p.Local(item.Link.URL) {
-		object = Keys(site, item.Link.URL)
-	}
-	keyed := len(object) > 0
-	var unnamed []string
-	for _, field := range item.Fields {
-		switch {
-		case Secret(field.Name):
-		case field.Name == "text" && len(item.hinted) > 0, fields != nil && slices.Contains(item.hinted, field.Name) && !slices.Contains(fields, field.Name):
-			unnamed = append(unnamed, field.Value.Text())
-		default:
-			object.Add(field.Name, field.Value)
-		}
-	}
-	object.Add("text", quote(strings.Join(unnamed, " · ")))
-	if !keyed && item.Link != nil {
-		object.Add("url", quote(p.short(item.Link.URL)))
-	}
-	return object
-}
-
-// short gives an address without its origin, if that is the page's own.
-func (p *Page) short(target *url.URL) string {
-	if p.Local(target) {
-		return target.RequestURI()
-	}
-	return target.String()
+	return "", nil
 }
 
 // Main gives the collection that the page is about, or nil if it has none.

@@ -57,9 +57,10 @@ func (p *Page) Filters(fixed func(name string) bool) []Filter {
 		}) {
 			continue
 		}
+		box := form.SearchBox()
 		for _, c := range form.Fields() {
 			f := Filter{Name: c.Name, Label: c.Label, Type: c.Type, Options: c.Options}
-			if c == form.SearchBox() {
+			if c == box {
 				f.Type = "search"
 			} else if c.Type == "search" {
 				f.Type = "text"
@@ -95,9 +96,10 @@ func (p *Page) Filters(fixed func(name string) bool) []Filter {
 func (p *Page) linkGroups() [][]*Link {
 	inItems := map[*Link]bool{}
 	for _, c := range p.Collections() {
+		bare := c.Bare()
 		for _, item := range c.Items {
 			for _, link := range item.Links {
-				inItems[link] = inItems[link] || !c.Bare()
+				inItems[link] = inItems[link] || !bare
 			}
 		}
 	}
@@ -108,7 +110,7 @@ func (p *Page) linkGroups() [][]*Link {
 			continue
 		}
 		box := link.node.Parent
-		for box.Parent != nil && (is(box, "li", "span") || len(children(box)) == 1 && p.facts[box].letters == p.facts[link.node].letters && !is(box, "ul", "nav")) {
+		for box.Parent != nil && (is(box, "li", "span") || p.facts[box].children == 1 && p.facts[box].letters == p.facts[link.node].letters && !is(box, "ul", "nav")) {
 			box = box.Parent
 		}
 		if _, known := at[box]; !known {

@@ -34,6 +34,8 @@ type Form struct {
 	Caption string
 
 	node *html.Node
+	// boxes holds the first box of each type and name.
+	boxes map[string]*Control
 }
 
 // Button is one way to send a form.
@@ -78,11 +80,12 @@ func (p *Page) findForms() []*Form {
 
 func (p *Page) newForm(n *html.Node) *Form {
 	form := &Form{
-		Action: p.URL, Method: http.MethodGet, Zone: p.facts[n].zone, Hidden: p.facts[n].hidden, Caption: p.caption(n), node: n,
+		Action: p.URL, Method: http.MethodGet, Zone: p.facts[n].zone, Hidden: p.facts[n].hidden, node: n, boxes: map[string]*Control{},
 		Scripted:  newSet("ajax xhr remote async").any(hints(n)) || has(n, "data-remote") || has(n, "data-ajax") || has(n, "hx-post"),
 		InItem:    closest(n, tag("tr", "li")) != nil,
 		Multipart: strings.EqualFold(attr(n, "enctype"), "multipart/form-data"),
 	}
+	form.Caption, _ = p.caption(n)
 	if strings.EqualFold(attr(n, "method"), "post") {
 		form.Method = http.MethodPost
 	}
@@ -121,15 +124,15 @@ func (p *Page) addControl(form *Form, n *html.Node, ids index) {
 	}
 	if row := closest(n, isRow); row != nil && within(row, form.node) {
 		table := closest(row, isTable)
-		c.InRow = table != nil && len(cells(row)) > 2 && first(table, func(n *html.Node) bool { return n.Data == "th" && n.Parent != row && isHeader(n) }) != nil
+		c.InRow = table != nil && p.facts[row].children > 2 && p.holder(table) != nil && p.holder(table).Columns != nil
 	}
 	if c.Type == "radio" || c.Type == "checkbox" {
 		c.Options[0].Text = cmp.Or(c.Label, c.Options[0].Value)
-		at := slices.IndexFunc(form.Controls, func(other *Control) bool { return other.Name == c.Name && attr(other.node, "type") == attr(n, "type") })
-		if at >= 0 {
-			p.join(form.Controls[at], c)
+		if group := form.boxes[c.Type+c.Name]; group != nil {
+			p.join(group, c)
 			return
 		}
+		form.boxes[c.Type+c.Name] = c
 		if c.Type == "radio" || strings.HasSuffix(c.Name, "[]") {
 			p.group(c)
 		}

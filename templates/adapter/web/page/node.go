@@ -69,14 +69,15 @@ func walk(n *html.Node, visit func(*html.Node) bool) {
 }
 
 func first(n *html.Node, match func(*html.Node) bool) *html.Node {
-	var found *html.Node
-	walk(n, func(n *html.Node) bool {
-		if found == nil && match(n) {
-			found = n
+	if n.Type == html.ElementNode && match(n) {
+		return n
+	}
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if found := first(child, match); found != nil {
+			return found
 		}
-		return found == nil
-	})
-	return found
+	}
+	return nil
 }
 
 func tag(tags ...string) func(*html.Node) bool {

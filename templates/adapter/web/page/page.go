@@ -28,8 +28,11 @@ type Page struct {
 	main     *html.Node
 	facts    map[*html.Node]*facts
 
-	links       func() []*Link
-	linkAt      map[*html.Node]*Link
+	content func() string
+	links   func() []*Link
+	linkAt  map[*html.Node]*Link
+	// holders are the elements that are, or hold, a collection.
+	holders     map[*html.Node]*Collection
 	forms       func() []*Form
 	collections func() []*Collection
 }
@@ -49,7 +52,8 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 	}
 	p.measure(root, styles, false)
 	p.main = p.findMain()
-	p.zone(root, 0)
+	p.zone(root, Content, false)
+	p.content = sync.OnceValue(func() string { return p.text(p.main) })
 	p.links = sync.OnceValue(p.findLinks)
 	p.forms = sync.OnceValue(p.findForms)
 	p.collections = sync.OnceValue(p.findCollections)
@@ -101,10 +105,10 @@ func (p *Page) heading() *html.Node {
 }
 
 // Size counts the letters of the content, without navigation and controls.
-func (p *Page) Size() int { return len(p.text(p.main)) }
+func (p *Page) Size() int { return len(p.content()) }
 
 // Text gives the content as one line.
-func (p *Page) Text() string { return p.text(p.main) }
+func (p *Page) Text() string { return p.content() }
 
 // Resolve makes a reference absolute, or returns nil if it is not a web address.
 func (p *Page) Resolve(reference string) *url.URL {

@@ -106,7 +106,7 @@ func marked(p *Page, n *html.Node, text string) bool {
 	if n.Data == "td" {
 		return text != "" && p.text(first(n, tag("b", "strong", "label"))) == text || labelClasses.any(hints(n))
 	}
-	if len(children(n.Parent)) != 2 || children(n.Parent)[0] != n {
+	if p.facts[n.Parent].children != 2 || children(n.Parent)[0] != n {
 		return false
 	}
 	value := children(n.Parent)[1]

@@ -78,7 +78,7 @@ func (p *Page) copyElement(n *html.Node) *html.Node {
 	case n.Data == "img":
 		return element("img", html.Attribute{Key: "alt", Val: attr(n, "alt")}, html.Attribute{Key: "src", Val: attr(n, "src")})
 	case is(n, "table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption"):
-		if table := closest(n, tag("table")); table == nil || !slices.ContainsFunc(p.Collections(), func(c *Collection) bool { return slices.Contains(c.nodes, table) }) {
+		if table := closest(n, tag("table")); table == nil || p.holder(table) == nil || p.holder(table).Columns == nil || !slices.Contains(p.holder(table).nodes, table) {
 			return element("div") // a table for layout
 		}
 	case isMoment(n), is(n, "bdi", "bdo"):

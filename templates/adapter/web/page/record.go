@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -24,6 +25,9 @@ type Record struct {
 	Children Object
 	// Text is the rest of the content, as Markdown.
 	Text string
+
+	// uses counts the values of each name.
+	uses map[string]int
 }
 
 // Object gives the whole record.
@@ -32,23 +36,36 @@ func (r Record) Object() Object {
 	if !slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Name == "title" || f.Value.Text() == r.Title }) {
 		object.Add("title", quote(r.Title))
 	}
-	for _, field := range slices.Concat(r.Fields, r.Children) {
-		object.Add(field.Name, field.Value)
-	}
+	object = slices.Concat(object, r.Fields, r.Children)
 	object.Add("text", quote(r.Text))
 	return object
 }
 
+// put is Object.Add for the whole record, in constant time.
+func (r *Record) put(into *Object, name string, value domain.JSON) {
+	if value == "" || r.uses[name+" "+string(value)] > 0 {
+		return
+	}
+	r.uses[name+" "+string(value)]++
+	free := name
+	for r.uses[free] > 0 {
+		r.uses[name]++
+		free = name + "_" + strconv.Itoa(r.uses[name])
+	}
+	r.uses[free]++
+	*into = append(*into, Field{free, value})
+}
+
 func (r *Record) add(name string, value domain.JSON) {
 	if key := Key(name); key != "" && !Secret(key) {
-		r.Fields.Add(key, value)
+		r.put(&r.Fields, key, value)
 		r.Labels = append(r.Labels, key)
 	}
 }
 
 // Record reads the page as one thing.
 func (p *Page) Record(site *domain.Site) Record {
-	var r Record
+	r := Record{uses: map[string]int{}}
 	used := map[*html.Node]bool{}
 	forms := p.readForms(&r, used)
 	edited := len(r.Fields) > 0
@@ -111,9 +128,9 @@ func (p *Page) readForms(r *Record, used map[*html.Node]bool) (read []*html.Node
 		}
 		filled := form.Method == http.MethodPost && form.Filled()
 		// Some forms wrap a whole page, whose text is still wanted.
-		if wraps := p.facts[form.node].letters-p.facts[form.node].linked > 200*(1+len(form.Fields())) || p.facts[form.node].headed; !filled && !wraps && !p.holdsCollection(form.node) {
+		if wraps := p.facts[form.node].letters-p.facts[form.node].linked > 200*(1+len(form.Fields())) || p.facts[form.node].headed; !filled && !wraps && p.holder(form.node) == nil {
 			used[form.node] = true
-		} else if filled && !wraps && !p.holdsCollection(form.node) {
+		} else if filled && !wraps && p.holder(form.node) == nil {
 			read = append(read, form.node)
 		}
 		for _, c := range form.Controls {
@@ -133,10 +150,6 @@ func (p *Page) readForms(r *Record, used map[*html.Node]bool) (read []*html.Node
 		}
 	}
 	return read
-}
-
-func (p *Page) holdsCollection(n *html.Node) bool {
-	return slices.ContainsFunc(p.Collections(), func(c *Collection) bool { return within(c.nodes[0], n) })
 }
 
 // Filled reports whether the form shows something that exists, ready to be edited.
@@ -164,15 +177,12 @@ var childNames = newSet("comments replies reviews history timeline activity even
 
 func (p *Page) readChild(r *Record, c *Collection, site *domain.Site, used map[*html.Node]bool) {
 	name := Key(tally.ReplaceAllString(c.Name, "$1$2"))
-	if c.Name == r.Title || len(c.Name) > longestLabel {
+	if name == "title" || c.Name == r.Title || len(c.Name) > longestLabel {
 		name = ""
 	}
-	p.walkContent(p.main, func(n *html.Node) bool {
-		if name != "" && (isHeading(n) || n.Data == "legend") && p.text(n) == c.Name {
-			used[n] = true
-		}
-		return name != ""
-	})
+	if name != "" {
+		used[c.heading] = true
+	}
 	for n, depth := c.nodes[0], 0; name == "" && n != nil && depth < 3; n, depth = n.Parent, depth+1 {
 		if at := slices.IndexFunc(hints(n), func(word string) bool { return childNames[word] }); at >= 0 {
 			name = hints(n)[at]
@@ -184,7 +194,7 @@ func (p *Page) readChild(r *Record, c *Collection, site *domain.Site, used map[*
 			objects = append(objects, p.Object(item, site, nil))
 		}
 	}
-	r.Children.Add(cmp.Or(name, "items"), Array(objects))
+	r.put(&r.Children, cmp.Or(name, "items"), Array(objects))
 }
 
 var siteTypes = newSet("WebSite WebPage BreadcrumbList Organization SiteNavigationElement SearchAction ImageObject")
@@ -198,8 +208,8 @@ func (p *Page) readLinkedData(r *Record) {
 			}
 			for _, name := range slices.Sorted(maps.Keys(entity)) {
 				key := strings.Join(Words(name), "_")
-				if value := plain(entity[name]); name[0] != '@' && r.Fields.Get(key) == "" && !Secret(key) && key != "article_body" && key != "main_entity_of_page" {
-					r.Fields.Add(key, value)
+				if value := plain(entity[name]); name[0] != '@' && r.uses[key] == 0 && !Secret(key) && key != "article_body" && key != "main_entity_of_page" {
+					r.put(&r.Fields, key, value)
 				}
 			}
 		}

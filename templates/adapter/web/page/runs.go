@@ -24,7 +24,7 @@ func (p *Page) runs(n *html.Node) []*Collection {
 	var found []*Collection
 	for _, name := range order {
 		members, class := sameClass(byTag[name])
-		lone := len(members) == 1 && len(children(n)) == 1 && (name == "li" || slices.Contains(hints(n), "list"))
+		lone := len(members) == 1 && p.facts[n].children == 1 && (name == "li" || slices.Contains(hints(n), "list"))
 		if len(members) < 2 && !lone || name == "a" && first(members[0], func(n *html.Node) bool { return !inlineTags[n.Data] && !is(n, "img", "svg", "path", "use") }) == nil {
 			continue
 		}

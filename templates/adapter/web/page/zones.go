@@ -16,6 +16,8 @@ type facts struct {
 	zone              Zone
 	// letters counts visible text, and linked the part of it in links and buttons.
 	letters, linked int
+	// children counts the elements right inside it.
+	children int
 	// headed is set if the element holds the main landmark or a top heading.
 	headed bool
 }
@@ -71,6 +73,7 @@ func (p *Page) measure(n *html.Node, styles *Styles, hidden bool) *facts {
 		switch {
 		case child.Type == html.ElementNode:
 			inner := p.measure(child, styles, f.hidden)
+			f.children++
 			f.letters, f.linked, f.headed = f.letters+inner.letters, f.linked+inner.linked, f.headed || inner.headed
 		case child.Type == html.TextNode && !f.hidden:
 			f.letters += len(strings.TrimSpace(child.Data))
@@ -131,9 +134,9 @@ var asides = []func(n *html.Node, f *facts) bool{
 	},
 }
 
-func (p *Page) zone(n *html.Node, zone Zone) {
+func (p *Page) zone(n *html.Node, zone Zone, inside bool) {
 	f := p.facts[n]
-	inside := within(n, p.main)
+	inside = inside || n == p.main
 	switch {
 	case n == p.main:
 		zone = Content
@@ -151,7 +154,7 @@ func (p *Page) zone(n *html.Node, zone Zone) {
 	f.zone = zone
 	for child := range n.ChildNodes() {
 		if child.Type == html.ElementNode {
-			p.zone(child, zone)
+			p.zone(child, zone, inside)
 		}
 	}
 }
