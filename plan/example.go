@@ -72,6 +72,18 @@ func exampleFor(input *Schema, drafted domain.JSON) domain.JSON {
 	return object(example)
 }
 
+// firstArgument is the example of a write that requires nothing. It is not
+// saved, so that deleting an optional parameter stays one edit. A switch, such
+// as force, would be bad advice.
+func firstArgument(input *Schema) domain.JSON {
+	if len(input.Required) > 0 || len(input.Properties) == 0 || slices.Contains(input.Properties[0].Schema.Type, "boolean") {
+		return ""
+	}
+	demanding := *input
+	demanding.Required = []string{input.Properties[0].Name}
+	return exampleFor(&demanding, "")
+}
+
 var formatSamples = map[string]string{
 	"date": "2024-01-31", "date-time": "2024-01-31T09:00:00Z", "time": "09:00:00Z", "duration": "PT1H",
 	"email": "user@example.com", "uri": "https://example.com/", "url": "https://example.com/", "hostname": "example.com",

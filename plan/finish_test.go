@@ -138,6 +138,13 @@ func TestAnExampleShowsAnOptionalBodyWhole(t *testing.T) {
 	}
 }
 
+func TestAWriteThatRequiresNothingStillHasAnExample(t *testing.T) {
+	p := service(t, finished(t, draft(op("", "POST /notes", "title", "text"), op("", "GET /notes", "title")), Options{Profile: Full}))
+	if write, read := p.Tools[0].Example, p.Tools[1].Example; write != `{"title":"example"}` || read != "" {
+		t.Errorf("got %s and %s", write, read)
+	}
+}
+
 // The quick writer lists the fields by hand, so this fills them all by reflection.
 func TestSchemaJSONWritesEveryField(t *testing.T) {
 	var s Schema

@@ -38,7 +38,12 @@ func Load(path string) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the plan: %w", err)
 	}
-	return Parse(data, path)
+	p, err := Parse(data, path)
+	if err != nil {
+		return nil, err
+	}
+	p.dir = realDir(filepath.Dir(path))
+	return p, nil
 }
 
 func tooLarge(label string) error {
@@ -144,6 +149,9 @@ func parseYAML(data []byte) (*yaml.Node, error) {
 		if err == nil && !isNull(second.Content[0]) {
 			return nil, faultAt(&second, "a plan is one YAML document; remove this one")
 		}
+	}
+	if err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
+		return nil, placed{1, 1, "the plan is inside a Markdown code fence; remove the lines of backticks"}
 	}
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 		mark := syntax.Mark

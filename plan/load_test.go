@@ -39,7 +39,7 @@ func TestABadPlanGetsItsPlaceAndItsFix(t *testing.T) {
 		{"risk: write", "risk: read #low", "risk: read #low", "risk_override"},
 		{"- method: GET", "- method: DELETE", "risk: read", "the rules give destructive"},
 		{"format: 1", "format: 2\nfuture: 1", "2\nfuture", "upgrade mcpgen"},
-		{"name: shop", "name: ../shop", "name: ../", "such as shop"},
+		{"name: shop", "name: ' '", "name: ' '", "name: shop"},
 		{"https://shop", "https://me:pw@shop", "base_url", "credentials"},
 		{"    risk: write", "    risk: write\n    risk: read #2", "risk: read #2", "also on line"},
 		{"description: About /customers.", "description: Customers: all", ": all", "put quotes"},
@@ -72,6 +72,22 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 		if _, err := Parse([]byte("format: 1\ntools: [{example: "+value+"}]"), "p"); ExitOf(err) != ExitInvalid {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestAServersNameMayBeAnyText(t *testing.T) {
+	for name, want := range map[string]string{"My Café": "my-cafe", "../$(x)": "x", "商店": "shop"} {
+		if got := service(t, parsed(t, edit(t, shopText(t), "name: shop", "name: "+name))).Name; got != want {
+			t.Errorf("%s is served as %s", name, got)
+		}
+	}
+}
+
+func TestNoToolPointsToOneThatAReviewDropped(t *testing.T) {
+	p := finished(t, shop(), Options{})
+	p.Drop("not wanted", "get_order")
+	if got := service(t, p).Tools[0].Description; got != "About /orders." {
+		t.Errorf("got %q", got)
 	}
 }
 

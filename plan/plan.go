@@ -35,6 +35,8 @@ type Plan struct {
 
 	// text is the file that the plan was loaded from, with the user's comments.
 	text []byte
+	// dir is that file's folder.
+	dir string
 	// shelved are the tools that the file lists but does not expose.
 	shelved []shelved
 }

@@ -11,7 +11,7 @@ import (
 // of a plan that code made or changed.
 func (p *Plan) Service() (*domain.Service, error) {
 	service := &domain.Service{
-		Name:        p.Name,
+		Name:        cmp.Or(slug(p.Name), serverName(p)), // it goes into commands and paths
 		Description: p.Description,
 		BaseURL:     p.BaseURL,
 		Origins:     p.Origins,
@@ -48,6 +48,9 @@ func (t *Tool) runnable() domain.Tool {
 	if fixed := members(t.Fixed); len(fixed) > 0 {
 		tool.Fixed = t.Fixed
 		tool.Example = object(slices.DeleteFunc(members(t.Example), func(m member) bool { return valueOf(fixed, m.name) != "" }))
+	}
+	if tool.Example == "" && t.Risk == domain.Write && len(t.Routes) == 1 && t.Routes[0].Web == nil {
+		tool.Example = firstArgument(t.VisibleInput())
 	}
 	return tool
 }

@@ -50,6 +50,7 @@ func (p *Plan) listed() []Tool {
 
 // Drop stops exposing the named tools, as the user's own choice.
 func (p *Plan) Drop(reason string, names ...string) {
+	p.Remember() // so that other tools stop pointing to these
 	chosen := set{}
 	for _, name := range names {
 		chosen[name] = true

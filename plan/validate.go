@@ -1,10 +1,11 @@
 package plan
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mcpgen/templates/domain"
 )
@@ -24,8 +25,8 @@ func (p *Plan) Faults() []Fault {
 			faults = append(faults, Fault{path, err.Error()})
 		}
 	}
-	if slug(p.Name) == "" || slug(p.Name) != p.Name {
-		add(fmt.Errorf("the server needs a name of a-z, 0-9 and dashes, such as %s", cmp.Or(slug(p.Name), "shop")), "name")
+	if strings.TrimSpace(p.Name) == "" || strings.ContainsFunc(p.Name, unicode.IsControl) {
+		add(errors.New("the server needs a name on one line, such as `name: shop`"), "name")
 	}
 	if !strings.HasPrefix(p.BaseURL, "/") {
 		add(checkBaseURL("base_url", p.BaseURL), "base_url")

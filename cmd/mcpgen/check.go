@@ -32,7 +32,7 @@ func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settin
 	request := r.request(cmd, r.source, settings)
 	request.Options, request.NoCache = r.options.Or(p.Options), !r.cacheOnly
 	if r.source == "" {
-		request.Source = p.Source.Location
+		request.Source = p.SourceAddress()
 	}
 	if _, isPlan := source.PlanPath(request.Source); isPlan || request.Source == "" {
 		return nil, nil, plan.ExitUsage.Errorf("there is no source to read again; give a spec, a HAR file or a URL with --source")
@@ -48,7 +48,7 @@ func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settin
 	draft, err := source.Draft(cmd.Context(), request)
 	if err != nil {
 		if r.source == "" && !strings.Contains(request.Source, "://") {
-			err = fmt.Errorf("%w; if it has moved, name it with --source", err)
+			err = fmt.Errorf("%w; if it has moved, correct source.location in the plan, or name it with --source", err)
 		}
 		return nil, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -146,4 +147,25 @@ func TestCurationAndEvaluationFromTheCommandLine(t *testing.T) {
 	if len(model.Requests()) != asked {
 		t.Error("a model was called unasked")
 	}
+}
+
+func TestASpecIsFoundInAnotherCheckoutFromAnyFolder(t *testing.T) {
+	w := newWorkbench(t)
+	if err := os.Mkdir("repo", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	w.write("repo/spec.json", driftingSpec("https://shop.example", "orders"))
+	w.run("repo/spec.json -o repo/server", 0)
+	w.run("repo/server -o repo/deeper/copy", 0)
+	w.has(w.read("repo/server/"+plan.FileName), "../spec.json")
+	checkout := filepath.Join(t.TempDir(), "checkout")
+	if err := os.Rename("repo", checkout); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(filepath.Join(checkout, "server"), "link"); err != nil {
+		t.Fatal(err)
+	}
+	w.run("check link", 0, "No drift")
+	t.Chdir(checkout)
+	w.run("check deeper/copy", 0, "No drift")
 }

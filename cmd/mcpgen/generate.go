@@ -102,6 +102,9 @@ func (g *generation) write(cmd *cobra.Command, p *plan.Plan, target scaffold.Opt
 	}
 	tools := len(p.Tools)
 	err := g.ask(cmd, p, text)
+	if !target.Regenerate {
+		p = p.SavedIn(target.Dir)
+	}
 	if err == nil && (len(p.Tools) != tools || g.options.Model != "") {
 		target.PlanFile, err = p.YAML()
 	}

@@ -40,9 +40,10 @@ type Model struct {
 	// Progress, if set, is told what the model is being asked.
 	Progress func(string)
 
-	endpoint endpoint
-	client   providers.Provider
-	cacheDir string
+	endpoint  endpoint
+	client    providers.Provider
+	cacheDir  string
+	transport http.RoundTripper
 	// secrets blanks the credentials that must not leave in a prompt or a message.
 	secrets compact.Scrubber
 }
@@ -70,7 +71,7 @@ func Open(choice string, getenv func(string) string, settings domain.Settings) (
 	options := []config.Option{
 		config.WithAPIKey(cmp.Or(e.key, "none")), config.WithBaseURL(e.address), config.WithHTTPClient(&http.Client{Transport: transport}),
 	}
-	m := &Model{Name: strings.TrimSpace(choice), endpoint: e, cacheDir: settings.CacheDir, secrets: scrubber(e.key, settings)}
+	m := &Model{Name: strings.TrimSpace(choice), endpoint: e, transport: transport, cacheDir: settings.CacheDir, secrets: scrubber(e.key, settings)}
 	if e.provider == "anthropic" {
 		m.client, err = anthropic.New(options...)
 	} else {
@@ -89,7 +90,7 @@ var ErrCutOff = errors.New("the reply was cut off at the length limit")
 
 // Reply gives the model's next message. The SDKs retry 429 and 5xx, with Retry-After.
 func (m *Model) Reply(ctx context.Context, messages []providers.Message, tools []providers.Tool) (providers.Message, error) {
-	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	ctx, cancel := context.WithTimeout(withTransport(ctx, m.transport), replyTimeout)
 	defer cancel()
 	params := providers.CompletionParams{Model: m.endpoint.model, Messages: slices.Clone(messages), Tools: tools}
 	for i := range params.Messages {

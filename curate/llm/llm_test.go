@@ -1,7 +1,11 @@
 package llm
 
 import (
+	"encoding/pem"
 	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +85,26 @@ func TestFailuresNameTheFixAndAreNotCached(t *testing.T) {
 			if m.CacheOnly = true; Propose(t.Context(), m, "count", "now", func(*answer) []string { return nil }) == nil {
 				t.Error("a failure was cached")
 			}
+		}
+	}
+}
+
+func TestEachProviderTrustsTheUsersCertificates(t *testing.T) {
+	model := llmtest.New(t, llmtest.Turn{Text: `{"n":7}`})
+	secure := httptest.NewTLSServer(model)
+	defer secure.Close()
+	model.URL = secure.URL
+	roots := filepath.Join(t.TempDir(), "roots.pem")
+	if err := os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, choice := range []string{"claude-x", "gpt-x"} {
+		m, err := Open(choice, model.Getenv, domain.Settings{CacheDir: t.TempDir(), Network: domain.Network{CAFile: roots}})
+		if err == nil {
+			err = Propose(t.Context(), m, "count", "now", wantSeven)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", choice, err)
 		}
 	}
 }

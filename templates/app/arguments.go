@@ -31,11 +31,40 @@ func (a *App) read(c *call, arguments domain.JSON) error {
 	}
 	c.args = args
 	// Any read can outgrow a result, so any read takes a cursor, listed or not.
-	if c.reads() && len(c.tool.Routes) > 0 {
-		if err := a.readPaging(c, schema); err != nil {
-			return err
+	if !c.reads() || len(c.tool.Routes) == 0 {
+		return c.check(schema, order)
+	}
+	if err := c.readShaping(schema); err != nil {
+		return err
+	}
+	// A cursor is bound to the arguments as they are sent, so they are converted first.
+	cursor := c.take(schema, domain.ArgCursor)
+	fault := c.check(schema, order)
+	if schema.Declares(domain.ArgCursor) {
+		// The API has a cursor of its own, so a value is ours only if it opens.
+		if a.openCursor(c, c.args[domain.ArgCursor].Text()) {
+			c.args[domain.ArgCursor] = c.at.Own
+			return c.check(schema, order)
+		}
+	} else if fault == nil && cursor != "" && !a.openCursor(c, cursor.Text()) {
+		return errors.New("the cursor does not fit this call; give it exactly as it came, with the same tool and the same other arguments, or leave it out to start again")
+	}
+	return fault
+}
+
+// check validates the tool's own arguments, converted if they do not fit as they are.
+func (c *call) check(schema *validate.Schema, order []string) error {
+	for name, value := range c.args {
+		if c.args[name] = schema.Whole(name, value); value == "" {
+			delete(c.args, name)
 		}
 	}
+	c.object = object(c.args, order)
+	// A Go function's types are exact, unlike those of a spec.
+	if err := schema.Check(c.object); err == nil || c.tool.Func != nil {
+		return err
+	}
+	c.args, _, _ = parseObject(schema.Convert(c.object, c.reads())) // it is still an object
 	c.object = object(c.args, order)
 	return schema.Check(c.object)
 }
@@ -53,21 +82,23 @@ func (a *App) schema(tool *domain.Tool) (*validate.Schema, error) {
 	return schema, nil
 }
 
-func (a *App) readPaging(c *call, schema *validate.Schema) error {
-	// take removes an argument that is ours. Models send null or "" for one that they do not want.
-	take := func(name string) domain.JSON {
-		value := c.args[name]
-		if schema.Declares(name) {
-			return ""
-		}
-		delete(c.args, name)
-		if value == "null" || value == `""` {
-			return ""
-		}
-		return value
+// take removes an argument that is ours. Models send null or "" for one that they do not want.
+func (c *call) take(schema *validate.Schema, name string) domain.JSON {
+	value := c.args[name]
+	if schema.Declares(name) {
+		return ""
 	}
-	if limit := take(domain.ArgLimit); limit != "" {
-		number, err := strconv.ParseFloat(string(limit), 64)
+	delete(c.args, name)
+	if value == "null" || value == `""` {
+		return ""
+	}
+	return value
+}
+
+// readShaping takes limit and jq.
+func (c *call) readShaping(schema *validate.Schema) error {
+	if limit := c.take(schema, domain.ArgLimit); limit != "" {
+		number, err := strconv.ParseFloat(strings.Trim(string(limit), `"`), 64)
 		if err != nil || number < 1 || number != math.Trunc(number) {
 			return errors.New("limit must be a whole number of at least 1")
 		}
@@ -75,7 +106,7 @@ func (a *App) readPaging(c *call, schema *validate.Schema) error {
 	} else if c.tool.Paged && c.args[domain.ArgLimit] == "" {
 		c.limit = domain.DefaultLimit
 	}
-	if source := take(domain.ArgJQ); source != "" {
+	if source := c.take(schema, domain.ArgJQ); source != "" {
 		if json.Unmarshal([]byte(source), &c.jqSource) != nil {
 			return errors.New("jq must be a string")
 		}
@@ -84,17 +115,6 @@ func (a *App) readPaging(c *call, schema *validate.Schema) error {
 			return fmt.Errorf("jq: %w", err)
 		}
 		c.filter = filter
-	}
-	if schema.Declares(domain.ArgCursor) {
-		// The API has a cursor of its own, so a value is ours only if it opens.
-		if a.openCursor(c, c.args[domain.ArgCursor].Text()) {
-			delete(c.args, domain.ArgCursor)
-			if c.at.Own != "" {
-				c.args[domain.ArgCursor] = c.at.Own
-			}
-		}
-	} else if cursor := take(domain.ArgCursor); cursor != "" && !a.openCursor(c, cursor.Text()) {
-		return errors.New("the cursor does not fit this call; give it exactly as it came, with the same tool and the same other arguments, or leave it out to start again")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/binary"
 	"encoding/json"
 	"maps"
@@ -26,20 +27,27 @@ type position struct {
 	Own domain.JSON
 }
 
+// strongSecret is the length from which a token is taken to be beyond guessing.
+const strongSecret = 20
+
 func (a *App) newSealer() *seal.Sealer {
-	key := a.settings.SealKey
-	if key == "" {
-		var err error
-		if key, err = seal.UserKey(a.settings.StateDir); err != nil {
-			// Cursors must outlive the process even so. One forged with this key
-			// can only read, and credentials still go only to their own origins.
-			a.settings.Log.Warn("cannot keep a key for cursors, so it is made from the settings; set MCPGEN_SEAL_KEY", "error", err)
-			s := a.settings
-			known, _ := json.Marshal([]any{s.UpstreamToken, s.Password, s.OAuth.ClientSecret, s.UpstreamTokens, s.ClientKeys})
-			key = string(known)
+	s := a.settings
+	if s.SealKey != "" {
+		return seal.New(s.SealKey)
+	}
+	key, err := seal.UserKey(s.StateDir)
+	if err == nil {
+		return seal.New(key)
+	}
+	// A token that callers never see lets cursors outlive the process. A password
+	// will not do, since guesses at it could be tried against a cursor.
+	for _, secret := range []string{s.OAuth.ClientSecret, s.UpstreamToken} {
+		if len(secret) >= strongSecret && !strings.Contains(secret, ":") {
+			return seal.New("cursors of " + secret)
 		}
 	}
-	return seal.New(key)
+	s.Log.Warn("cannot keep a key for cursors, so they end with this process; set MCPGEN_SEAL_KEY", "error", err)
+	return seal.New(rand.Text())
 }
 
 // binding is what a cursor is good for. It leaves out limit, which may change

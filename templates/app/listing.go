@@ -9,10 +9,14 @@ import (
 
 // Description gives what a client reads about a tool: its description and its example.
 func Description(tool *domain.Tool) string {
-	if tool.Example == "" || tool.Example == "{}" {
-		return tool.Description
+	example := tool.Example
+	if example == "" || example == "{}" {
+		if !tool.Paged || compact.Field(tool.Input, "required") != "" || strings.Contains(string(tool.Input), `"limit"`) {
+			return tool.Description
+		}
+		example = `{"limit":5}`
 	}
-	return strings.TrimSpace(tool.Description + " Example: " + string(tool.Example))
+	return strings.TrimSpace(tool.Description + " Example: " + string(example))
 }
 
 // OutputSchema gives the schema of a tool's structured content, or nothing.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcpgen/templates/app"
 	"mcpgen/templates/domain"
 )
 
@@ -60,7 +61,7 @@ func TestWithNoLimitACallReadsOnePage(t *testing.T) {
 }
 
 func TestCursorsAreBoundAndOutliveTheServer(t *testing.T) {
-	for name, settings := range map[string]domain.Settings{"kept key": {StateDir: t.TempDir()}, "given key": {SealKey: "k"}, "no home": {}} {
+	for name, settings := range map[string]domain.Settings{"kept key": {StateDir: t.TempDir()}, "given key": {SealKey: "k"}, "no home": {UpstreamToken: strings.Repeat("t", 20)}} {
 		restart := func(s domain.Settings, caller domain.Caller, tool, arguments string) domain.Envelope {
 			return callAs(t.Context(), start(t, shop(), s, paged(numbered(30), 12, false).attach), caller, tool, arguments)
 		}
@@ -76,6 +77,16 @@ func TestCursorsAreBoundAndOutliveTheServer(t *testing.T) {
 		} {
 			wantError(t, got, domain.ValidationError, "cursor")
 		}
+	}
+}
+
+func TestACursorsKeyIsNeverOneThatCanBeGuessed(t *testing.T) {
+	for _, settings := range []domain.Settings{{}, {Password: "a long but human password"}, {UpstreamToken: "someone:a long password"}} {
+		server := func() *app.App { return start(t, shop(), settings, paged(numbered(30), 12, false).attach) }
+		a := server()
+		arguments := fmt.Sprintf(`{"q":7,"cursor":%q}`, call(t, a, "list_orders", `{"q":7}`).NextCursor)
+		call(t, a, "list_orders", arguments)
+		wantError(t, callAs(t.Context(), server(), domain.Caller{}, "list_orders", arguments), domain.ValidationError, "cursor")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"sync"
 	"time"
 
@@ -44,7 +45,7 @@ func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) e
 	ended := make(chan error, 1)
 	var accepting sync.Mutex
 	go func() {
-		ended <- eachLine(in, func(line []byte) {
+		ended <- eachLine(in, s.refuse, func(line []byte) {
 			accepting.Lock()
 			defer accepting.Unlock()
 			if ctx.Err() == nil {
@@ -65,20 +66,23 @@ func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) e
 	return err
 }
 
-// eachLine passes on each line of the input, or nil for one that is too long.
-func eachLine(in io.Reader, handle func(line []byte)) error {
+// eachLine passes each line of the input to handle, or the two ends of one that
+// is too long to refuse.
+func eachLine(in io.Reader, refuse func(head, tail []byte), handle func(line []byte)) error {
 	reader := bufio.NewReaderSize(in, 64<<10)
-	var line []byte
+	var line, tail []byte
 	for size := 0; ; {
 		part, err := reader.ReadSlice('\n')
 		if size += len(part); size <= app.MaxMessageBytes+len("\n") {
 			line = append(line, part...)
 		}
+		tail = append(tail, part[max(len(part)-tailBytes, 0):]...)
+		tail = tail[max(len(tail)-tailBytes, 0):]
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
 		if size > len(line) {
-			handle(nil)
+			refuse(line, tail)
 		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
 			handle(line)
 		}
@@ -90,11 +94,22 @@ func eachLine(in io.Reader, handle func(line []byte)) error {
 	}
 }
 
-func (s *stream) handle(ctx context.Context, line []byte) {
-	if line == nil {
-		s.send(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "the message is larger than the limit of 16 MiB", nil))
-		return
+// tailBytes is enough of a message's end to hold an id that comes last.
+const tailBytes = 256
+
+var lastID = regexp.MustCompile(`,\s*"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*)*\}\s*$`)
+
+// refuse answers a message that is too long, under its id, which clients write
+// before or after the arguments. Without it they would wait until their timeout.
+func (s *stream) refuse(head, tail []byte) {
+	id := gjson.GetBytes(head, "id")
+	if match := lastID.FindSubmatch(tail); match != nil && !id.Exists() {
+		id = gjson.ParseBytes(match[1])
 	}
+	s.send(mcp.NewJSONRPCError(mcp.NewRequestId(id.Value()), mcp.INVALID_REQUEST, "the message is larger than the limit of 16 MiB; send less", nil))
+}
+
+func (s *stream) handle(ctx context.Context, line []byte) {
 	method, id := gjson.GetBytes(line, "method").Str, gjson.GetBytes(line, "id").Raw
 	switch {
 	case method == "" && id != "" && s.answered(id, line):

@@ -83,6 +83,17 @@ func TestAFaultyLineCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestAMessageOverTheLimitIsRefusedUnderItsID(t *testing.T) {
+	a, _ := newApp(t, domain.Settings{}, "")
+	w := dial(t, a)
+	request := `"method":"tools/call","params":{"arguments":{"id":1,"text":"` + strings.Repeat("x", app.MaxMessageBytes) + `"}}`
+	for want, line := range map[string]string{"7": `{"id":7,` + request + `}`, `"b"`: `{` + request + `,"id":"b","jsonrpc":"2.0"}`} {
+		if got := w.ask(line); got.Get("id").Raw != want || !got.Get("error").Exists() {
+			t.Errorf("want the id %s, got %s", want, got)
+		}
+	}
+}
+
 func TestCallsFinishAfterTheInputEnds(t *testing.T) {
 	a, _ := newApp(t, domain.Settings{Approval: domain.ApprovalClient}, "")
 	var out strings.Builder
