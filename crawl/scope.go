@@ -16,8 +16,10 @@ var (
 	versionName = regexp.MustCompile(`(?i)^(v\d+(\.\w+)*((alpha|beta)\d*)?|(version-)?\d+(\.(\d+|x))+|\d{4}-\d\d(-\d\d)?|latest|stable|current|next|master|main|dev|devel|nightly|unstable)$`)
 	versionMark = regexp.MustCompile(`(?i)[-_]v\d+(\.\d+)*`)
 	language    = regexp.MustCompile(`(?i)^(ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|jp|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn)([-_][a-z]{2,4})?$`)
-	pageSuffix  = regexp.MustCompile(`(?i)(/(index|readme))?(\.(html?|mdx?|markdown))*/?$`)
-	notAPage    = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|ico|webp|css|m?js|map|json|ya?ml|xml|rss|atom|pdf|epub|zip|gz|tgz|bz2|xz|tar|jar|exe|dmg|deb|rpm|mp[34]|webm|woff2?|ttf|csv|sh|py|go|java)$`)
+	// After a hyphen or an underscore, most codes are also words, as in "try-it".
+	languageMark = regexp.MustCompile(`(?:\.([a-z]{2}(?:[-_][a-z]{2,4})?)|[-_]((?:zh|cn|ja|jp|ko|ru)(?:[-_][a-z]{2,4})?))\.(?:html?|mdx?)$`)
+	pageSuffix   = regexp.MustCompile(`(?i)(/(index|readme))?(\.(html?|mdx?|markdown))*/?$`)
+	notAPage     = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|ico|webp|css|m?js|map|json|ya?ml|xml|rss|atom|pdf|epub|zip|gz|tgz|bz2|xz|tar|jar|exe|dmg|deb|rpm|mp[34]|webm|woff2?|ttf|csv|sh|py|go|java)$`)
 	// aside is a page that repeats the reference, or tells of what it once was.
 	aside = regexp.MustCompile(`(?i)/(_sources|_modules|_static|blog|genindex|py-modindex|change-?log|release[-_]?notes|whats-?new)(/|$)|/(genindex|print|change-?log|release[-_]?notes)\.\w+$`)
 	// acting is an application's link that does something to one record. No page
@@ -80,6 +82,9 @@ func (s *scope) readable(u *url.URL) bool {
 			return false
 		}
 	}
+	if mark := languageOf(u.Path); mark != "" && mark != languageOf(s.entry.Path) {
+		return false
+	}
 	own := strings.Split(s.entry.Path, "/")
 	translated := slices.ContainsFunc(own, language.MatchString)
 	for segment := range strings.SplitSeq(path.Dir(u.Path), "/") {
@@ -88,6 +93,15 @@ func (s *scope) readable(u *url.URL) bool {
 		}
 	}
 	return true
+}
+
+// languageOf gives the language, other than English, that ends a file's name, as in api.ja.md.
+func languageOf(page string) string {
+	mark := languageMark.FindStringSubmatch(strings.ToLower(page))
+	if mark == nil || !language.MatchString(mark[1]+mark[2]) || strings.HasPrefix(mark[1], "en") {
+		return ""
+	}
+	return mark[1] + mark[2]
 }
 
 // inVersion reports whether a page is of the version being read. The first

@@ -38,15 +38,17 @@ type Spec struct {
 var (
 	viewer = regexp.MustCompile(`(?i)swagger-?ui|<redoc|redoc\.(init|standalone)|__redoc_state|<rapi-doc|@scalar/|scalar\.createApiReference|id=["']api-reference["'][^>]*(data-|type=)|<elements-api`)
 	// setting is a viewer's option, as an attribute, a property or an argument.
-	setting = regexp.MustCompile("(?i)(?:url|data-source|data-spec|redoc\\.init\\(|fetch\\()\\\\?[\"']?\\s*[:=]?\\s*\\\\?[\"'`]([^\"'`\\s<>]+?)\\\\?[\"'`]|(?:spec-url|data-url)=([^\"'\\s>]+)")
+	setting = regexp.MustCompile("(?i)(?:url|data-source|data-spec|redoc\\.init\\(|fetch\\()\\\\?[\"']?\\s*[:=]?\\s*(?:[\\w.]+\\s*\\+\\s*)?\\\\?[\"'`]([^\"'`\\s<>]+?)\\\\?[\"'`]|(?:spec-url|data-url)=([^\"'\\s>]+)")
 	quoted  = regexp.MustCompile("[\"'`]([^\"'`\\s<>]+\\.(?:json|ya?ml))[\"'`]")
 	script  = regexp.MustCompile(`(?i)<script[^>]+src=["']?([^"'\s>]+)`)
 	library = regexp.MustCompile(`(?i)bundle|preset|standalone|\.min\.|jquery|swagger-ui\.js`)
 	// written is the start of a spec inside a page or script.
-	written  = regexp.MustCompile(`(?:\b(?:spec|swaggerDoc|data|content|schema)["']?\s*[:=]|json["'][^<>]*>)\s*\{`)
-	specName = regexp.MustCompile(`(?i)(openapi|swagger|api-?docs?|\boas\d?\b|\bspec\b|\bapi\b)[^?]*\.(json|ya?ml)$|/(api-docs|openapi)$`)
-	specText = regexp.MustCompile(`(?i)openapi|swagger`)
-	asset    = regexp.MustCompile(`(?i)\.(png|svg|ico|css|js|html|woff2?)$`)
+	written    = regexp.MustCompile(`(?:\b(?:spec|swaggerDoc|data|content|schema)["']?\s*[:=]|json["'][^<>]*>)\s*\{`)
+	specName   = regexp.MustCompile(`(?i)(openapi|swagger|api-?docs?|\boas\d?\b|\bspec\b|\bapi\b)[^?]*\.(json|ya?ml)$|/(api-docs|openapi)$`)
+	specText   = regexp.MustCompile(`(?i)openapi|swagger`)
+	viewerLink = regexp.MustCompile(`(?i)^(the )?((rest|http|web) )?api (reference|docs|documentation|explorer)$|^(swagger( ui)?|redoc|openapi)$`)
+	viewerPath = regexp.MustCompile(`(?i)/(swagger(-ui)?|redoc|rapidoc)(/|\.html|/index\.html)?$`)
+	asset      = regexp.MustCompile(`(?i)\.(png|svg|ico|css|js|html|woff2?)$`)
 )
 
 // usualPaths are where web frameworks serve their specs.
@@ -55,6 +57,7 @@ var usualPaths = []string{
 	"api/openapi.json", "api/swagger.json", "api/v1/openapi.json", "api/v1/swagger.json",
 	"api/schema/", "schema/", "swagger/?format=openapi", "apispec_1.json", "openapi/openapi.json", "schema/openapi.json",
 	"v3/api-docs", "v2/api-docs", "q/openapi", "swagger/v1/swagger.json", "openapi/v1.json", "swagger/docs/v1",
+	"openapi", "api-docs",
 }
 
 // maxLeads bounds the addresses tried from one page or script.
@@ -64,8 +67,8 @@ const maxLeads = 12
 // spec from any other reply. doc is nil if the page is not one of text.
 func (f *Fetcher) Specs(ctx context.Context, page *Page, doc *document.Document, isSpec func([]byte) bool) iter.Seq[Spec] {
 	return func(yield func(Spec) bool) {
-		search := specSearch{f, page.URL, isSpec, yield, map[string]bool{}}
-		_ = (doc == nil || search.shown(ctx, page) && search.try(ctx, linkedSpecs(doc), Linked)) && search.try(ctx, usualSpecs(page.URL), Usual)
+		search := specSearch{f, page.URL, isSpec, yield, map[string]bool{}, Shown}
+		_ = (doc == nil || search.shown(ctx, page) && search.try(ctx, linkedSpecs(doc), Linked) && search.viewers(ctx, doc)) && search.try(ctx, usualSpecs(page.URL), Usual)
 	}
 }
 
@@ -76,6 +79,8 @@ type specSearch struct {
 	isSpec  func([]byte) bool
 	yield   func(Spec) bool
 	tried   map[string]bool
+	// viewed is how a spec that the page's viewer shows was reached.
+	viewed Hiding
 }
 
 func (s specSearch) shown(ctx context.Context, page *Page) bool {
@@ -95,18 +100,52 @@ func (s specSearch) shown(ctx context.Context, page *Page) bool {
 			return false
 		}
 	}
+	// Some viewers ask their own address for the spec.
+	return s.try(ctx, []string{"?format=openapi"}, s.viewed)
+}
+
+// maxViewers bounds the pages that are opened in the hope of a viewer.
+const maxViewers = 3
+
+// viewers looks for a viewer in the page that this one forwards to, frames, or
+// links to as its API reference.
+func (s specSearch) viewers(ctx context.Context, doc *document.Document) bool {
+	leads := append([]string{doc.Redirect}, doc.Frames...)
+	for _, link := range doc.Links {
+		if viewerLink.MatchString(link.Text) || viewerPath.MatchString(link.URL) {
+			leads = append(leads, link.URL)
+		}
+	}
+	opened := map[string]bool{pageKey(s.page): true}
+	for _, lead := range leads {
+		u, err := url.Parse(lead)
+		if err != nil || lead == "" || upstream.Origin(u) != upstream.Origin(s.page) || opened[pageKey(u)] || len(opened) > maxViewers || !s.allowed(ctx, u) {
+			continue
+		}
+		opened[pageKey(u)] = true
+		if page, err := s.fetcher.Get(ctx, u, MaxPageBytes); err == nil && upstream.Origin(page.URL) == upstream.Origin(s.page) {
+			there := s
+			if there.page, there.viewed = page.URL, Linked; !there.shown(ctx, page) {
+				return false
+			}
+		}
+	}
 	return true
+}
+
+func (s specSearch) allowed(ctx context.Context, u *url.URL) bool {
+	return !Public(u) || s.fetcher.Offline() || s.fetcher.polite.Allowed(ctx, u)
 }
 
 // configured looks in a viewer's set-up for a spec or the address of one.
 func (s specSearch) configured(ctx context.Context, text string) bool {
 	for _, at := range written.FindAllStringIndex(text, maxLeads) {
 		var value json.RawMessage
-		if json.NewDecoder(strings.NewReader(text[at[1]-1:])).Decode(&value) == nil && s.isSpec(value) && !s.yield(Spec{s.page, value, Shown}) {
+		if json.NewDecoder(strings.NewReader(text[at[1]-1:])).Decode(&value) == nil && s.isSpec(value) && !s.yield(Spec{s.page, value, s.viewed}) {
 			return false
 		}
 	}
-	return s.try(ctx, append(s.page.Query()["url"], settings(text)...), Shown)
+	return s.try(ctx, append(s.page.Query()["url"], settings(text)...), s.viewed)
 }
 
 func settings(text string) []string {
@@ -166,7 +205,7 @@ func (s specSearch) try(ctx context.Context, leads []string, how Hiding) bool {
 				continue
 			}
 			s.tried[u.String()] = true
-			if how == Usual && Public(u) && !s.fetcher.Offline() && !s.fetcher.polite.Allowed(ctx, u) {
+			if how == Usual && !s.allowed(ctx, u) {
 				continue
 			}
 			group.Go(func() error {
@@ -184,7 +223,7 @@ func (s specSearch) try(ctx context.Context, leads []string, how Hiding) bool {
 				if !s.yield(Spec{page.URL, page.Body, how}) {
 					return false
 				}
-			case how == Shown && strings.Contains(page.URL.Path, "config") && len(s.tried) < 4*maxLeads:
+			case how == s.viewed && strings.Contains(page.URL.Path, "config") && len(s.tried) < 4*maxLeads:
 				if !s.try(ctx, settings(page.Text()), how) {
 					return false
 				}

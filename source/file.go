@@ -133,6 +133,9 @@ func (r reading) fromData(ctx context.Context, data []byte, location string) (*p
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, plan.ExitInvalid.Errorf("%s is empty; give an OpenAPI or Swagger spec, a HAR file or a plan", location)
 	}
+	if flaw := specFlaw(data); flaw != "" {
+		return nil, plan.ExitInvalid.Errorf("cannot read the spec %s: %s", location, flaw)
+	}
 	return nil, plan.ExitInvalid.Errorf(`%s is not a spec: it has no "openapi" or "swagger" version; give an OpenAPI 3 or Swagger 2 spec, a HAR file, a plan, or the URL of the docs or the site`, location)
 }
 

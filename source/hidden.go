@@ -67,13 +67,16 @@ func (e *entry) mismatch(ctx context.Context, spec crawl.Spec, p *plan.Plan) str
 	}
 	// One host may serve several applications, each in a folder of its own.
 	folder, _, nested := strings.Cut(strings.TrimPrefix(e.given.Path, "/"), "/")
-	if spec.How == crawl.Usual && (nested || folder != "" && path.Ext(folder) == "") && !e.namedDocs() && !strings.HasPrefix(spec.URL.Path, "/"+folder+"/") {
+	if spec.How == crawl.Usual && (nested || folder != "" && path.Ext(folder) == "") && !e.namedDocs() && !viewerFolder.MatchString(folder) && !strings.HasPrefix(spec.URL.Path, "/"+folder+"/") {
 		return "nothing ties it to this part of the site"
 	}
 	return ""
 }
 
-var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
+var (
+	placeholder  = regexp.MustCompile(`\{[^{}]*\}`)
+	viewerFolder = regexp.MustCompile(`(?i)^(swagger|redoc|rapidoc|scalar|openapi)`)
+)
 
 // covered counts the documented endpoints that a spec has. Only the end of a
 // path is compared, since the two may split the base URL differently.

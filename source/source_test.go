@@ -228,3 +228,55 @@ func TestDocumentedActionIsNoRead(t *testing.T) {
 		t.Errorf("a read-only plan has %d tools", len(p.Tools))
 	}
 }
+
+func TestSpecWithCopyingMarksNamesTheLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n```json\n" + spec("Cats", "/cats") + "\n```\n": "line 2 is a Markdown code fence",
+		"// saved by hand\n" + spec("Cats", "/cats"):      "line 1 is a comment",
+		"info: {}\nopenapi:\u00a03.0.0\n":                 "line 2 has a no-break space",
+		"Here it is:\n" + spec("Cats", "/cats"):           "line 2 states a version, but not at the top level",
+	} {
+		if _, err := Plan(t.Context(), request(write(t, "spec.json", text))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestRecordingAsFileOrURL(t *testing.T) {
+	const har = `{"log":{"version":"1.2","entries":[{"request":{"method":"GET","url":"https://cats.test/api/cats","headers":[]},` +
+		`"response":{"status":200,"headers":[],"content":{"mimeType":"application/json","text":"[{\"id\":1}]"}}}]}}`
+	site, _ := serve(t, map[string]string{"/visit": har})
+	for _, src := range []string{write(t, "visit.txt", har), site + "/visit"} {
+		if p := mustPlan(t, request(src)); len(p.Tools) != 1 || !strings.HasSuffix(p.Tools[0].Routes[0].Path, "/cats") {
+			t.Errorf("%s gave %+v", src, p.Tools)
+		}
+	}
+}
+
+func TestViewersOneStepAway(t *testing.T) {
+	const viewer = `<html><div id="swagger-ui"></div>`
+	for name, pages := range map[string]map[string]string{
+		"frame":   {"/start/": `<html><iframe src="/view"></iframe>`},
+		"refresh": {"/start/": `<html><meta http-equiv="refresh" content="0; url=/view">`},
+		"link":    {"/start/": `<html><p>See the <a href="/view">API reference</a>.`},
+		"sum":     {"/start/": viewer + `<script>SwaggerUIBundle({url: location.origin + "/x/cats"})</script>`},
+	} {
+		pages["/view"], pages["/x/cats"] = `<html><redoc spec-url="x/cats"></redoc>`, spec("Cats", "/cats")
+		site, _ := serve(t, pages)
+		if p := mustPlan(t, request(site+"/start/")); p.Source.Kind != plan.OpenAPI || len(p.Tools) != 1 {
+			t.Errorf("%s: got %d tools from %s", name, len(p.Tools), p.Source.Kind)
+		}
+	}
+}
+
+func TestTranslationsAreNotRead(t *testing.T) {
+	site, asked := serve(t, map[string]string{
+		"/docs/api.html": catDocs + `<a href="api.zh-CN.html">1</a><a href="README_ja.md">2</a><a href="katzen.html" hreflang="de">3</a><a href="try-it.html">4</a>`,
+	})
+	mustPlan(t, request(site+"/docs/api.html"))
+	for page, want := range map[string]bool{"api.zh-CN.html": false, "README_ja.md": false, "katzen.html": false, "try-it.html": true} {
+		if slices.Contains(asked(), "GET /docs/"+page) != want {
+			t.Errorf("%s: read is %v", page, !want)
+		}
+	}
+}

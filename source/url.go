@@ -136,6 +136,9 @@ func (r reading) choose(ctx context.Context, e *entry) (*plan.Plan, error) {
 		}
 	}
 	if r.mode() == plan.OpenAPI || e.doc == nil {
+		if flaw := specFlaw(e.page.Body); flaw != "" {
+			return nil, plan.ExitInvalid.Errorf("cannot read the spec %s: %s", address, flaw)
+		}
 		return nil, plan.ExitInvalid.Errorf("%s is not a spec and leads to none; give the spec's own URL, or a page of the docs or the site with --mode api_docs or --mode ui", address)
 	}
 	if r.mode() == plan.APIDocs || e.looksLikeDocs() {

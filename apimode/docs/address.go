@@ -112,6 +112,7 @@ func (p *page) withMethods(at int, methods []string, targets []target) []*mentio
 	for i := at + 1; i < min(s.end, at+near) && !p.startsAddress(i); i++ {
 		block := p.Blocks[i]
 		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" && separator.MatchString(strings.TrimPrefix(plain(block.Text), strings.TrimRight(block.Lead, ":"))) || block.Kind == document.Item || methodsOnly(block.Text) != nil)
+		heads = heads || p.Blocks[at].Kind == document.Term && block.Depth > p.Blocks[at].Depth && block.Kind != document.Code
 		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") && (i == 0 || !methodLabel.MatchString(plain(p.Blocks[i-1].Text))) {
 			for _, found := range mentions(methodsIn(m[1]+m[2]), targets, declared) {
 				if found.at = i; block.Kind != document.Heading {
@@ -172,7 +173,7 @@ var asParameter = regexp.MustCompile(verbs + ` (param|arg|var)\w*`)
 // proseMethod takes the method that the sentence before or after names.
 func (p *page) proseMethod(s *section, at int) []string {
 	for _, i := range []int{at - 1, at + 1, at - 2, at + 2} {
-		if i >= s.start && i < s.end && p.under[i] == s && p.Blocks[i].Kind == document.Paragraph && !requestInside.MatchString(plain(p.Blocks[i].Text)) {
+		if i >= s.start && i < s.end && p.under[i] == s && p.Blocks[i].Kind == document.Paragraph && (i > at || p.Blocks[i].Depth <= p.Blocks[at].Depth) && !requestInside.MatchString(plain(p.Blocks[i].Text)) {
 			text := asParameter.ReplaceAllString(p.Blocks[i].Text, "")
 			if s.start == at && len(methodsIn(text)) > 0 && len(methodsIn(text)) == len(methodsIn(strings.Join(codeSpans(text), " "))) {
 				return methodsIn(text) // under a path's heading, each method is set off as code
@@ -188,7 +189,7 @@ func (p *page) proseMethod(s *section, at int) []string {
 var (
 	addressStart = regexp.MustCompile("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
 	sendingWord  = regexp.MustCompile(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
-	negation     = regexp.MustCompile(`(?i)\b(no longer|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
+	negation     = regexp.MustCompile(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
 	apiURL       = regexp.MustCompile(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
 	endpointWord = regexp.MustCompile("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
 )

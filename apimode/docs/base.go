@@ -166,6 +166,7 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		}
 		sibling := m.form <= listed && !m.guessed && s.origin != "" && domainOf(m.origin) == domainOf(s.origin)
 		if m.short() || standIn(m.origin) || hostOf(m.origin) == hostOf(s.origin) || agrees[m.origin] && m.form == example {
+			m.hosted = s.origin != "" && m.origin == s.origin
 			m.origin, own = "", append(own, m)
 		} else if sibling {
 			own = append(own, m)

@@ -18,6 +18,8 @@ type library struct {
 	// owners gives the endpoints that each block describes.
 	owners map[*page][][]*endpoint
 	titled map[string]*endpoint
+	// previous gives the endpoint before each on its page.
+	previous map[*endpoint]*endpoint
 	// records holds the sections that list a resource's fields, by the resource.
 	records map[string][]span
 	// read remembers the fields of the sections that are referred to.
@@ -31,6 +33,9 @@ type reading struct {
 
 var (
 	sameAs      = regexp.MustCompile(`(?i)\b(same|identical|similar|all( of)?( the)?|any( of)?( the)?)\b[^.]*\b(param\w*|arguments|options|fields|filters|attributes|body|format)\b[^.]*\b(as|to|of|from|in|for|by)\b|\b(param\w*|arguments|options|fields|body)\b[^.]*\b(same|identical)\b|\b(see|refer to|described in|listed in|supports?|accepts?)\b[^.]*\b(param\w*|arguments|query strings?|filters|pagination|available fields)\b|\b(param\w*|arguments)\b[^.]*\b(see|refer to)\b|\b(identical|equivalent) to\b`)
+	asAbove     = regexp.MustCompile(`(?i)\bas (for |in )?(the )?(above|previous|preceding)\b`)
+	bodyIs      = regexp.MustCompile(`(?i)\b(request body|payload|in the body|body (is|must|should|contains)|^body:)`)
+	returned    = regexp.MustCompile(`(?i)respon|return`)
 	recordTitle = regexp.MustCompile(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
 	forAll      = regexp.MustCompile(`(?i)\b(all|every) (api )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
 	sharedTitle = regexp.MustCompile(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
@@ -45,17 +50,25 @@ func pageAddress(address string) (key, fragment string) {
 }
 
 func singular(words string) string {
-	return flect.Singularize(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(words)))
+	words = strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(words))
+	// flect garbles a plural that is spelled like an acronym, such as "pots".
+	if one := flect.Singularize(words); one == strings.ToLower(one) {
+		return one
+	}
+	return strings.TrimSuffix(words, "s")
 }
 
 // borrow gives endpoints the parameters that their text states by reference.
 func borrow(pages []*page, endpoints []*endpoint) {
-	l := library{pages: map[string]*page{}, owners: map[*page][][]*endpoint{}, titled: map[string]*endpoint{}, records: map[string][]span{}, read: map[reading][]field{}}
+	l := library{pages: map[string]*page{}, owners: map[*page][][]*endpoint{}, titled: map[string]*endpoint{}, previous: map[*endpoint]*endpoint{}, records: map[string][]span{}, read: map[reading][]field{}}
 	for _, p := range pages {
 		key, _ := pageAddress(p.URL)
 		l.pages[key], l.owners[p] = p, make([][]*endpoint, len(p.Blocks))
 	}
-	for _, e := range endpoints {
+	for i, e := range endpoints {
+		if i > 0 && endpoints[i-1].main.page == e.main.page {
+			l.previous[e] = endpoints[i-1]
+		}
 		for _, s := range e.spans {
 			for at := s.start; at < s.end; at++ {
 				l.owners[s.page][at] = append(l.owners[s.page][at], e)
@@ -156,63 +169,6 @@ func lent(from, to *endpoint) []field {
 		fields = append(fields, f)
 	}
 	return fields
-}
-
-// references follows each "same parameters as" to its endpoint. Where it leads
-// to a section that is no endpoint's, that section's fields are taken at once.
-func (l library) references(e *endpoint) []*endpoint {
-	var others []*endpoint
-	for _, s := range e.spans {
-		for at := s.start; at < s.end; at++ {
-			block := s.page.Blocks[at]
-			if block.Kind > document.Item || s.page.roles[at] == ofResponse || block.Kind == document.Item && s.page.roles[at].input() && entry(block) != nil {
-				continue
-			}
-			for _, sentence := range sentences(block.Text) {
-				if hintsReference(sentence) && sameAs.MatchString(sentence) && !strings.Contains(sentence, "same response") {
-					others = append(others, l.resolve(e, span{s.page, at, at + 1}, sentence)...)
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(others, func(other *endpoint) bool { return other == nil || other == e })
-}
-
-func hintsReference(sentence string) bool {
-	sentence = strings.ToLower(sentence)
-	return slices.ContainsFunc([]string{"param", "argument", "same", "identical", "equivalent", "option", "field", "filter", "pagina", "query str"}, func(word string) bool { return strings.Contains(sentence, word) })
-}
-
-var afterAs = regexp.MustCompile(`(?i)\b(?:as|of|to|see) (?:for |in )?(?:the )?["“]?([\w ./-]+?)["”]?(?: (?:endpoint|method|call|request|above|api))*[.,]?$`)
-
-func (l library) resolve(e *endpoint, block span, sentence string) (others []*endpoint) {
-	for _, m := range block.mentions() {
-		others = append(others, m.endpoint)
-	}
-	for _, link := range block.page.Blocks[block.start].Links {
-		key, fragment := pageAddress(link.URL)
-		p := l.pages[key]
-		if p == nil || len(p.Blocks) == 0 || !strings.Contains(sentence, link.Text) {
-			continue
-		}
-		at, found := p.anchors[fragment]
-		if !found && fragment != "" {
-			continue
-		}
-		s := p.under[at]
-		inside := span{p, s.start, s.end}.mentions()
-		if owners := l.owners[p][at]; owners != nil {
-			others = append(others, owners[0])
-		} else if first := slices.IndexFunc(inside, (*mention).owns); first >= 0 {
-			others = append(others, inside[first].endpoint)
-		} else {
-			e.fields = merge(e.fields, l.fieldsOf(span{p, s.start, s.end}, e.method))
-		}
-	}
-	if name := afterAs.FindStringSubmatch(plain(sentence)); others == nil && name != nil {
-		others = append(others, l.titled[strings.ToLower(name[1])])
-	}
-	return others
 }
 
 // recordFields gives a write the fields listed once for its resource.

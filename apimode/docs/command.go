@@ -164,23 +164,3 @@ func readCurl(words []string) []*mention {
 	}
 	return found
 }
-
-var clientCall = regexp.MustCompile("(?i)(?:\\.(get|post|put|patch|delete)\\(\\s*f?[\"'`]|^[$\\s]*https? (?:-\\S+ )*(get|post|put|patch|delete) [\"']?)(https?://)")
-
-// inClientCode finds calls such as requests.post("https://...").
-func inClientCode(p *page, at int) []*mention {
-	block := p.Blocks[at]
-	if block.Kind != document.Code || !strings.Contains(block.Text, "://") {
-		return nil
-	}
-	var all []*mention
-	for _, call := range clientCall.FindAllStringSubmatchIndex(block.Text, -1) {
-		address, rest := cutTarget(block.Text[call[6]:])
-		if strings.HasPrefix(strings.TrimLeft(rest, "\"'` "), "+") {
-			continue // only the start of the address
-		}
-		method := strings.ToUpper(string(clientCall.ExpandString(nil, "$1$2", block.Text, call)))
-		all = append(all, mentions([]string{method}, parseTargets(address, true), example)...)
-	}
-	return all
-}

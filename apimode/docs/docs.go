@@ -127,9 +127,12 @@ func (r *Reference) markForeign() {
 		}
 		total += declares[i]
 	}
+	// Where the first page is the whole reference, what a guide declares is another API's.
+	whole := false
 	for i, p := range r.pages {
 		address, _ := url.Parse(p.URL)
 		named := referenceName.MatchString(address.Path) || len(p.sections) > 1 && referenceName.MatchString(p.sections[1].title)
-		p.foreign = i > 0 && total >= 5 && declares[i] == 0 && !named && !prefaceName.MatchString(path.Base(address.Path))
+		whole = whole || i == 0 && named && declares[0] >= 15 && 3*declares[0] > 2*total
+		p.foreign = i > 0 && total >= 5 && (declares[i] == 0 || whole) && !named && !prefaceName.MatchString(path.Base(address.Path))
 	}
 }

@@ -107,10 +107,16 @@ var (
 	saysReadOnly = regexp.MustCompile(`(?i)(^|[.(\[,]\s*)read[- ]?only\W*$|[(\[]read[- ]?only|^read[- ]?only[.,]`)
 	saysDefault  = regexp.MustCompile("(?i)\\bdefaults?(?: value)?(?: is| to|:|=| =)?:?\\s*(" + literal + `|-?\d+(?:\.\d+)?\b|true\b|false\b)`)
 	saysChoices  = regexp.MustCompile(`(?i)(?:\bone of(?: the following)?|\b(?:valid|possible|allowed|accepted|supported|available) (?:values|options)(?: are)?|\b(?:options|choices|enum|values):|\b(?:can|must) be(?: either)?|\beither)[:\s]*(` + literal + `(?:(?:\s*\(default\))?(?:,? or |,? and |\s*[,|/\n]\s*)` + literal + `)+)(?:\s*\(default\))?\s*(?:$|[.;)])`)
-	literals     = regexp.MustCompile(literal)
-	several      = regexp.MustCompile(`(?i)comma|separated|multiple|one or more|combination|list of`)
-	codeSpan     = regexp.MustCompile("`([^`]+)`")
-	fieldName    = regexp.MustCompile(`^[A-Za-z_$@][\w$-]*(?:\.[A-Za-z_][\w-]*|\[[\w.-]*\]|:[a-z]+)*$`)
+	// With no quotation marks, only single words that end their sentence are taken.
+	bareDefault = regexp.MustCompile(`\b[Dd]efault: ([a-z][\w-]*)\s*(?:$|[.;)](?:\s|$))`)
+	bareChoices = regexp.MustCompile(`(?i)\b(?:one of|(?:valid|possible|allowed) values(?: are)?):? ([\w-]+(?:(?:,? or |, ?| ?\| ?)[\w-]+)+)\s*(?:$|[.;)](?:\s|$))`)
+	choiceGap   = regexp.MustCompile(`,? or |, ?| ?\| ?`)
+	literals    = regexp.MustCompile(literal)
+	several     = regexp.MustCompile(`(?i)comma|separated|multiple|one or more|combination|list of`)
+	// openEnded is a list that goes on, or one of fields of which some must be given.
+	openEnded = regexp.MustCompile(`(?i)\b(etc|others?|least|exactly|only|most)\b|\d-\d`)
+	codeSpan  = regexp.MustCompile("`([^`]+)`")
+	fieldName = regexp.MustCompile(`^[A-Za-z_$@][\w$-]*(?:\.[A-Za-z_][\w-]*|\[[\w.-]*\]|:[a-z]+)*$`)
 )
 
 func codeSpans(text string) []string {
@@ -141,6 +147,13 @@ func (f *field) qualify(text string) {
 	if f.fallback == "" && strings.Contains(lower, "default") {
 		if m := saysDefault.FindStringSubmatch(text); m != nil {
 			f.fallback = unquote(m[1])
+		} else if m := bareDefault.FindStringSubmatch(text); m != nil && !slices.Contains([]string{"none", "null", "nil", "empty", "unset", "all", "now", "unlimited"}, m[1]) {
+			f.fallback = m[1]
+		}
+	}
+	if f.choices == nil && (strings.Contains(lower, "one of") || strings.Contains(lower, "values")) {
+		if m := bareChoices.FindStringSubmatch(text); m != nil && !several.MatchString(text) && !openEnded.MatchString(text) {
+			f.choices = slices.Compact(choiceGap.Split(m[1], -1))
 		}
 	}
 	if f.choices == nil && strings.ContainsAny(text, "`\"'") {

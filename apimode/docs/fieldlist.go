@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"mcpgen/crawl/document"
-	"mcpgen/templates/domain"
 )
 
 var (
@@ -13,6 +12,9 @@ var (
 	separator = regexp.MustCompile(`^\s*(?::|[–—→]|--?\s|=)`)
 	firstWord = regexp.MustCompile(`^[^\s:(=,]+`)
 	aside     = regexp.MustCompile(`^[\s:,–—-]*(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\)|\[([^\[\]]*(?:\[\])?)\]|=\s*(<[^>]*>|\[[^\]]*\]|\{[^}]*\}|[^\s:]*))`)
+	// typedDefault is a type with the default after it: (int: 10).
+	typedDefault = regexp.MustCompile(`^\s*(?:string|int|bool|float|duration)\w*: ("[^"<]+"|-?[\d.]+|true|false)\s*$`)
+	closingType  = regexp.MustCompile(`\(([^()]+)\)\.?$`)
 	// remark opens a list item that is not about a parameter.
 	remark = regexp.MustCompile(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None)s?$`)
 )
@@ -54,11 +56,17 @@ func entry(block document.Block) (fields []field) {
 			break
 		}
 		kind, _, _ := strings.Cut(facts, ": ")
+		if value := typedDefault.FindStringSubmatch(facts); value != nil {
+			f.fallback = unquote(value[1])
+		}
 		f.setType(kind)
 		f.setType(facts)
 		f.qualify(strings.NewReplacer("<", "(", ">", ")").Replace(facts))
 	}
 	f.describe(strings.TrimLeft(rest, " \n:,.*–—→-"))
+	if last := closingType.FindStringSubmatch(rest); last != nil && typeWords.FindString(last[1]) == last[1] {
+		f.setType(last[1])
+	}
 	for i := range others {
 		others[i].description = f.description
 	}
@@ -138,7 +146,7 @@ func (p *page) listFields(at, end, nesting int) (fields []field, next int) {
 			f.qualify(text)
 		} else if block.Kind != document.Code && len(f.description) < maxDescription {
 			if facts := aside.FindString(text); f.description == "" {
-				f.setType(facts + typeWords.FindString(text))
+				f.setType(facts + typeWords.FindString(strings.TrimSpace(text[len(facts):])))
 			}
 			f.describe(block.Text)
 		}
@@ -164,48 +172,4 @@ func (f *field) adopt(inner []field) {
 			}
 		}
 	}
-}
-
-var (
-	spanList     = "`[^`]+`(?:(?: \\([^()]*\\))?(?:,? and |,? or |, )`[^`]+`)*"
-	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
-	bodyField    = regexp.MustCompile("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
-	sendsBody    = regexp.MustCompile(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
-	denied       = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
-)
-
-// proseFields finds "the `name` parameter" in sentences and, for a request that
-// has a body, the fields and the JSON that a sentence says to send.
-func proseFields(text string, body bool) []field {
-	var fields []field
-	if start := strings.Index(text, `{"`); body && start >= 0 && sendsBody.MatchString(text) && !returning.MatchString(text[:start]) {
-		fields = bodyFields(text[start:])
-	}
-	if !strings.Contains(text, "`") {
-		return fields
-	}
-	for _, sentence := range sentences(strings.ReplaceAll(text, "\n", " ")) {
-		lower := strings.ToLower(sentence)
-		if body && sendsBody.MatchString(sentence) && !strings.Contains(lower, "respon") && !strings.Contains(lower, "return") {
-			for _, m := range bodyField.FindAllStringSubmatch(sentence, -1) {
-				for _, f := range namedFields(m[1]) {
-					f.in, f.shown = domain.InField, true
-					fields = append(fields, f)
-				}
-			}
-		}
-		if !strings.Contains(lower, "param") && !strings.Contains(lower, "argument") && !strings.Contains(lower, "query string") {
-			continue
-		}
-		for _, m := range namedInProse.FindAllStringSubmatch(sentence, -1) {
-			for _, f := range namedFields(parenthesis.ReplaceAllString(m[2]+m[3], "")) {
-				if denied.MatchString(sentence) || methodsOnly(f.name) != nil && f.name == strings.ToUpper(f.name) {
-					continue
-				}
-				f.in, f.description = places[strings.ToLower(m[1]+m[4])], strings.Join(strings.Fields(sentence), " ")
-				fields = append(fields, f)
-			}
-		}
-	}
-	return fields
 }

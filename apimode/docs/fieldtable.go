@@ -11,7 +11,7 @@ import (
 
 var (
 	nameColumn = regexp.MustCompile(`(?i)\b(param\w*|arg\w*|name|field|attribute|property|key|option|header|filter|variable|element|input)s?\b`)
-	yes        = regexp.MustCompile(`(?i)^(yes|y|true|required|mandatory|x|✓|✔️?|✅|\*)\.?$`)
+	yes        = regexp.MustCompile(`(?i)^(\{[\w-]+\} |[✓✔✅]\S* )?(yes|y|true|required|mandatory|x|✓|✔️?|✅|\*)\.?$`)
 	places     = map[string]domain.Place{
 		"query": domain.InQuery, "querystring": domain.InQuery, "url": domain.InQuery, "path": domain.InPath, "header": domain.InHeader,
 		"body": domain.InField, "form": domain.InField, "formdata": domain.InField, "json": domain.InField,

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"mcpgen/crawl/document"
 )
 
@@ -20,6 +18,8 @@ type endpoint struct {
 	main *mention
 	// spans are the stretches of text that describe it.
 	spans []span
+	// inferred is set if the docs show the path with records, and not with placeholders.
+	inferred bool
 	// twin is another method on the same path that shares the text.
 	twin *endpoint
 	// besideWrite is set where the text is also about a method that has a body.
@@ -125,6 +125,9 @@ func (f *folder) place(m *mention) {
 			m.method = f.spoken
 		}
 	}
+	if subject := f.subject[m.page.under[m.at]]; subject != nil && m.shortens(subject) {
+		m.segments, m.form = subject.segments, example
+	}
 	e, _ := f.known.match(m.method, m.segments)
 	if other, _ := f.known.match(method, m.segments); other != nil && (e == nil || shape(other.path()) == shape(m.path()) && shape(e.path()) != shape(m.path())) {
 		e = other
@@ -154,9 +157,19 @@ func (f *folder) place(m *mention) {
 	}
 }
 
+// shortens reports whether a listing shows a query with only the end of its subject's path.
+func (m *mention) shortens(subject *mention) bool {
+	lead := len(subject.segments) - len(m.segments)
+	return lead > 0 && len(m.segments) > 0 && len(m.query) > 0 && m.method == subject.method && m.at > subject.at &&
+		m.page.Blocks[m.at].Kind == document.Code && slices.Equal(subject.segments[lead:], m.segments)
+}
+
 // instance reports whether a mention that fits an endpoint's template means that
 // endpoint. "/users/42" does mean "/users/{id}"; "/users/me" may not.
 func (f *folder) instance(m *mention, e *endpoint) bool {
+	if m.apartFrom(e) {
+		return false
+	}
 	words := false
 	for i, segment := range m.segments {
 		words = words || shape(segment) != shape(e.segments[i]) && (variable(segment) || !valueLike.MatchString(segment))
@@ -187,12 +200,17 @@ var (
 	valueLike = regexp.MustCompile(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
 	// identifier is a segment that can only be some record's.
 	identifier = regexp.MustCompile(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,}|\d+(?:\.\d+){3}|(?:my|example|sample|some|your)[-_.][\w.!-]+?|foo|bar|foobar)(\.(json|xml))?$`)
-	notAnAPI   = regexp.MustCompile(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
+	// pastTitle heads a list of what the API once was.
+	pastTitle = regexp.MustCompile(`(?i)^(breaking changes|changes (from|since|in)|change ?log|migrating from|upgrading from|removed )`)
+	notAnAPI  = regexp.MustCompile(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
 )
 
 // credible reports whether a mention that fits no endpoint is one itself.
 func (f *folder) credible(m *mention) bool {
 	if m.page.foreign && (m.guessed || m.form == prose || len(rootOf(m.segments)) == 0 || f.roots[m.segments[0]] == 0) {
+		return false
+	}
+	if pastTitle.MatchString(m.page.under[m.at].title) && m.page.Blocks[m.at].Kind == document.Item && len(f.endpoints) > 0 {
 		return false
 	}
 	if m.form <= listed && !m.guessed {
@@ -205,7 +223,7 @@ func (f *folder) credible(m *mention) bool {
 		return false // the name of a group of endpoints
 	}
 	// Where the docs share a root, such as /api, a stranger is another service's.
-	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2
+	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2 || m.hosted && len(f.declares) == 0
 	subject := f.subjectOf(m)
 	// A titled section that only shows its endpoint, among others that declare theirs.
 	s := m.page.under[m.at]
@@ -233,14 +251,15 @@ func (f *folder) declaresBelow(m *mention) bool {
 func (f *folder) create(m *mention) *endpoint {
 	t := m.target
 	t.segments = slices.Clone(t.segments)
+	if m.form > listed || !m.templated() {
+		t.segments = m.template()
+	}
+	inferred := !slices.Equal(t.segments, m.segments)
 	if m.form == example {
 		// An example of another method on a known path shares its template.
-		if sibling, literals := f.known.match("", m.segments); sibling != nil && literals > 0 && !genericSlot.MatchString(sibling.path()) {
-			t.segments = slices.Clone(sibling.segments)
+		if sibling, literals := f.known.match("", m.segments); sibling != nil && literals > 0 && !genericSlot.MatchString(sibling.path()) && !m.apartFrom(sibling) {
+			t.segments, inferred = withoutRecords(sibling.segments), sibling.inferred
 		}
-	}
-	if m.form > listed || !m.templated() {
-		t.segments = withoutRecords(t.segments)
 	}
 	node := f.known.node(t.segments)
 	for _, e := range node.endpoints {
@@ -248,25 +267,10 @@ func (f *folder) create(m *mention) *endpoint {
 			return e
 		}
 	}
-	e := &endpoint{target: t, method: m.method}
+	e := &endpoint{target: t, method: m.method, inferred: inferred}
 	node.endpoints, f.endpoints = append(node.endpoints, e), append(f.endpoints, e)
 	if len(t.segments) > 0 {
 		f.roots[t.segments[0]]++
 	}
 	return e
-}
-
-// withoutRecords puts a placeholder in the place of each record's identifier.
-func withoutRecords(segments []string) []string {
-	segments = slices.Clone(segments)
-	for i, segment := range segments {
-		if parts := identifier.FindStringSubmatch(segment); parts != nil && i > 0 && !rootWord.MatchString(segments[i-1]) {
-			name := "id"
-			if !variable(segments[i-1]) {
-				name = placeholderName(flect.Singularize(segments[i-1])) + "_id"
-			}
-			segments[i] = "{" + name + "}" + parts[len(parts)-2]
-		}
-	}
-	return segments
 }

@@ -70,6 +70,8 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 			if hasBody(method) && (r == ofBody || r == ofParams || !answered && p.showsRequest(at)) {
 				shown = append(shown, bodyFields(block.Text)...)
 			}
+		case inlineList.MatchString(block.Text):
+			found = inlineFields(block.Text)
 		case p.opensEntry(at):
 			fields, after := p.listFields(at, s.end, 0)
 			if r.input() || loose && (saysNeed(fields) || hasBody(method) && r != unlabelled) {
@@ -99,6 +101,9 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		}
 		return f.readOnly
 	})
+	for i, f := range stated {
+		stated[i].description = cmp.Or(f.description, notes[f.name])
+	}
 	for _, m := range s.mentions() {
 		for _, f := range pairFields(m.query, domain.InQuery) {
 			if f.description = notes[f.name]; f.description != "" && m.method == method {

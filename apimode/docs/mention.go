@@ -15,8 +15,10 @@ type mention struct {
 	form   form
 	// guessed is set if the page gave no method.
 	guessed bool
-	page    *page
-	at      int
+	// hosted is set if the address spells out the API's real host.
+	hosted bool
+	page   *page
+	at     int
 	// note is what the same line or table row says of the endpoint.
 	note string
 	// id is the name of an RPC command.
@@ -87,6 +89,7 @@ func (p *page) findMentions() {
 		}
 	}
 	slices.SortStableFunc(p.mentions, func(a, b *mention) int { return a.at - b.at })
+	p.nestPaths()
 }
 
 func mentions(methods []string, targets []target, f form) []*mention {
@@ -197,6 +200,9 @@ func inRequestLine(p *page, at int) []*mention {
 				m.readMessage(lines[i+1:])
 			}
 			m.note = strings.Trim(rest, " \t:#-–—[]()")
+			if m.note == "" && block.Kind == document.Item {
+				m.note = p.firstRemark(at)
+			}
 			switch words := strings.Fields(rest); {
 			case strings.Contains(rest, " HTTP/1") || protocol.MatchString(rest):
 				m.note = ""
@@ -218,6 +224,18 @@ func inRequestLine(p *page, at int) []*mention {
 	return all
 }
 
+// firstRemark is the item under another that says in plain words what it is.
+func (p *page) firstRemark(at int) string {
+	if at+1 == len(p.Blocks) {
+		return ""
+	}
+	next := p.Blocks[at+1]
+	if next.Kind != document.Item || next.Depth <= p.Blocks[at].Depth || next.Lead != "" || isLabel(next) || entry(next) != nil || requestStart.MatchString(next.Text) {
+		return ""
+	}
+	return plain(next.Text)
+}
+
 // illustrates reports whether the page calls a block an example.
 func (p *page) illustrates(at int) bool {
 	if p.roles[at] == ofExample || p.roles[at] == ofResponse {
@@ -228,54 +246,4 @@ func (p *page) illustrates(at int) bool {
 	}
 	before := sentences(p.Blocks[at-1].Text)
 	return len(before) > 0 && illustration.MatchString(before[len(before)-1]) && !strings.HasSuffix(before[len(before)-1], ".")
-}
-
-// readMessage takes the query, headers and body that follow a request line.
-func (m *mention) readMessage(lines []string) {
-	for i, line := range lines {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "?") || strings.HasPrefix(line, "&") {
-			m.query = append(slices.Clip(m.query), parsePairs(line[1:])...)
-		} else if header := headerLine.FindStringSubmatch(line); header != nil {
-			m.addHeader(header[1], header[2])
-		} else if line != "" {
-			end := i
-			for end < len(lines) && !strings.HasPrefix(lines[end], "HTTP/") && !requestStart.MatchString(lines[end]) {
-				end++
-			}
-			if m.method != "GET" {
-				m.setBody(strings.TrimSpace(strings.Join(lines[i:end], "\n")))
-			}
-			return
-		}
-	}
-}
-
-func (m *mention) addHeader(name, value string) {
-	switch strings.ToLower(name) {
-	case "host":
-		if m.origin == "" {
-			if t, ok := parseTarget(value+"/", true); ok && t.origin != "" {
-				m.origin = t.origin
-			} else {
-				m.origin = anyHost
-			}
-		}
-	case "content-type":
-		m.media = mediaName.FindString(strings.ToLower(value))
-	default:
-		m.headers = append(m.headers, pair{name, value})
-	}
-}
-
-var mediaName = regexp.MustCompile(`^[a-z]+/[\w.+-]+`)
-
-var formText = regexp.MustCompile(`^[\w.%\[\]-]+=`)
-
-func (s *sample) setBody(body string) {
-	if formText.MatchString(body) {
-		s.parts = append(s.parts, parsePairs(body)...)
-	} else {
-		s.body = body
-	}
 }

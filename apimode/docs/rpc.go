@@ -13,7 +13,7 @@ var (
 	commandLabel = regexp.MustCompile(`(?i)^(?:name|command|method|function|action|call): *(\S+)$`)
 	// genericName is such a slot in an address that has not been parsed yet.
 	genericName = regexp.MustCompile(`(?i)/([{<\[:$]+(api_?)?(endpoint|resource|method|command|action|function)(_?name)?[}>\]]*|(method|function|command|action)_?name)/?($|\?)`)
-	readName    = regexp.MustCompile(`(?i)(^|[./_])(get|list|search|find|info|status|show|query|version)`)
+	readName    = regexp.MustCompile(`(?i)(^\S*[./_]|^|^\S+ )(get|list|search|find|info|status|show|query|version)`)
 )
 
 // commands makes a mention of each section that names an RPC command, where the
@@ -36,7 +36,14 @@ func commands(pages []*page, all []*mention) []*mention {
 			}
 		}
 	}
-	if len(made) < 2 {
+	plainly := 0
+	for _, m := range all {
+		if m.form == declared && !m.guessed && !m.hasSlot() {
+			plainly++
+		}
+	}
+	// Among many ordinary endpoints, a slot is one endpoint's argument.
+	if len(made) < 2 || plainly > 10+2*len(made) {
 		return all
 	}
 	own := map[*mention]bool{}
@@ -64,7 +71,7 @@ func (m *mention) hasSlot() bool {
 func (p *page) command(s *section, route *mention) *mention {
 	name := commandName.FindStringSubmatch(s.title)
 	for at := s.start + 1; at < min(s.end, s.start+5) && p.under[at] == s; at++ {
-		if line := commandLabel.FindStringSubmatch(plain(p.Blocks[at].Text)); line != nil && methodsOnly(line[1]) == nil {
+		if line := commandLabel.FindStringSubmatch(plain(p.Blocks[at].Text)); line != nil && (methodsOnly(line[1]) == nil || !methodLabel.MatchString(line[0])) {
 			name = commandName.FindStringSubmatch(line[1])
 		}
 	}
@@ -72,7 +79,7 @@ func (p *page) command(s *section, route *mention) *mention {
 		return nil
 	}
 	last := len(route.segments) - 1
-	m := &mention{method: route.commandMethod(name[1]), page: p, at: s.start, id: name[1], target: target{slash: route.slash}}
+	m := &mention{method: route.commandMethod(name[1] + " " + s.title), page: p, at: s.start, id: name[1], target: target{slash: route.slash}}
 	m.segments = slices.Concat(route.segments[:last], split(genericSlot.ReplaceAllLiteralString(route.segments[last], name[1])))
 	if methods := p.labelledMethod(s, s.start); methods != nil {
 		m.method = methods[0]

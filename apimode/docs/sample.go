@@ -72,7 +72,9 @@ func (r *sampleReader) valueFrom(token string, depth int) field {
 	case token == "true" || token == "false":
 		f.kind, f.example = "boolean", domain.JSON(token)
 	case strings.HasPrefix(token, `"`) || strings.HasPrefix(token, "'"):
-		f.kind, f.example = "string", exampleValue(domain.JSON(token).Text())
+		if f.kind, f.example = "string", exampleValue(domain.JSON(token).Text()); token[0] == '\'' {
+			f.example = exampleValue(unquote(token))
+		}
 	case token != "null" && json.Valid([]byte(token)):
 		f.kind, f.example = "number", domain.JSON(token)
 	}

@@ -67,6 +67,7 @@ var (
 	formatSuffix  = regexp.MustCompile(`[(\[]\.[^)\]]*[)\]]`)
 	optionalQuery = regexp.MustCompile(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
 	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
+	optionalSlot  = regexp.MustCompile(`(/:\w+)\?(/|$)`)
 	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?`)
 	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
 	slotWord      = regexp.MustCompile(`(?i)^(method|function|command|action|api)_?name$`)
@@ -83,6 +84,7 @@ func parseTargets(address string, rooted bool) []target {
 		return nil
 	}
 	address = formatSuffix.ReplaceAllString(address, "")
+	address = optionalSlot.ReplaceAllString(address, "[$1]$2")
 	spellings := []string{address}
 	if at := optionalPart.FindStringSubmatchIndex(address); at != nil {
 		part := string(optionalPart.ExpandString(nil, "$1$2", address, at))
@@ -133,7 +135,7 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 		return lead + "{" + placeholderName(written) + "}"
 	})
 	path, _, _ = strings.Cut(path, "#")
-	if !pathText.MatchString(path) || strings.Contains(path, "..") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
+	if !pathText.MatchString(path) || strings.Contains(strings.ReplaceAll(path, "}..{", ""), "..") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
 		return t, false
 	}
 	for segment := range strings.SplitSeq(path, "/") {

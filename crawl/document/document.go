@@ -60,6 +60,8 @@ type Document struct {
 	Links []Link
 	// Redirect is where a page that only forwards its reader leads.
 	Redirect string
+	// Frames are the addresses of the pages that it shows inside itself.
+	Frames []string
 	// Scripted is set if the page runs scripts.
 	Scripted bool
 	// SignIn is set if the page asks for a password.

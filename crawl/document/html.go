@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -38,8 +39,11 @@ func (l *lowering) resolve(reference string) string {
 
 // survey notes what concerns the whole page, navigation included.
 func (l *lowering) survey(root *html.Node) {
+	language := "en"
 	for n := range root.Descendants() {
 		switch n.DataAtom {
+		case atom.Html:
+			language = cmp.Or(attribute(n, "lang"), language)
 		case atom.Base:
 			if base, err := l.base.Parse(attribute(n, "href")); err == nil {
 				l.base = base
@@ -57,11 +61,20 @@ func (l *lowering) survey(root *html.Node) {
 				l.doc.Redirect = l.resolve(strings.Trim(target, `'"`))
 			}
 		case atom.A, atom.Frame, atom.Iframe:
-			if target := l.resolve(attribute(n, "href") + attribute(n, "src")); target != "" {
-				l.doc.Links = append(l.doc.Links, Link{squeeze(verbatim(n)), target})
+			if target := l.resolve(attribute(n, "href") + attribute(n, "src")); target != "" && !translated(n, language) {
+				if l.doc.Links = append(l.doc.Links, Link{squeeze(verbatim(n)), target}); n.DataAtom != atom.A {
+					l.doc.Frames = append(l.doc.Frames, target)
+				}
 			}
 		}
 	}
+}
+
+// translated reports whether a link says that it leads to another language.
+func translated(link *html.Node, language string) bool {
+	other, _, _ := strings.Cut(attribute(link, "hreflang"), "-")
+	own, _, _ := strings.Cut(language, "-")
+	return other != "" && !strings.EqualFold(other, own)
 }
 
 var furnitureClasses = []string{"toc", "toc-wrapper", "tocify-wrapper", "table-of-contents", "sphinxsidebar", "breadcrumb", "breadcrumbs", "headerlink", "hash-link", "linenos", "lineno", "gutter", "sr-only"}

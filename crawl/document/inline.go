@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,7 +78,7 @@ func (l *lowering) inline(n *html.Node, content func(*html.Node)) {
 	case atom.Var, atom.Em, atom.I:
 		if name := verbatim(n); l.line.last() == '/' && isWord(name) {
 			l.line.write("{" + name + "}")
-		} else if n.DataAtom == atom.Var {
+		} else if n.DataAtom == atom.Var || namesParameter(n) {
 			l.backticks(n)
 		} else {
 			content(n)
@@ -85,7 +86,11 @@ func (l *lowering) inline(n *html.Node, content func(*html.Node)) {
 	case atom.Code, atom.Tt, atom.Kbd, atom.Samp:
 		l.backticks(n)
 	case atom.Strong, atom.B:
-		content(n)
+		if namesParameter(n) {
+			l.backticks(n)
+		} else {
+			content(n)
+		}
 	default:
 		content(n)
 		marked = false
@@ -108,6 +113,20 @@ func (l *lowering) backticks(n *html.Node) {
 	l.flat(n)
 	l.line.inCode = false
 	l.line.text = append(bytes.TrimRight(l.line.text, " "), '`')
+}
+
+// namesParameter reports whether an element is the name in "the <em>page</em> parameter".
+func namesParameter(n *html.Node) bool {
+	next := n.NextSibling
+	if n.PrevSibling == nil || next == nil || next.Type != html.TextNode {
+		return false
+	}
+	after := strings.TrimPrefix(strings.TrimSpace(next.Data), "query ")
+	if !strings.HasPrefix(after, "parameter") && !strings.HasPrefix(after, "argument") {
+		return false
+	}
+	name := verbatim(n)
+	return isWord(name) && !slices.Contains([]string{"optional", "required", "mandatory", "query", "path", "one", "no", "all", "any"}, strings.ToLower(name))
 }
 
 func isWord(text string) bool {

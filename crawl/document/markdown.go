@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -25,6 +26,12 @@ var (
 	component = regexp.MustCompile(`(?m)^[ \t]*(</?([A-Z][a-z]\w*|details)\b[^>\n]*>|:::.*|\{[{%].*[%}]\})[ \t]*$`)
 	// fieldComponent is a parameter written as <ParamField query="name" type="string">.
 	fieldComponent = regexp.MustCompile(`<Param\w*\s+(query|body|path|header)="([^"]+)"(?:\s+type="([^"]*)")?([^>]*)>\s*`)
+	// routeComponent is an endpoint written as <Route method="POST" path="/x" />, or
+	// with its path inside, or as a {% tag %} with the same attributes.
+	routeComponent = regexp.MustCompile(`(?:<[A-Z][a-z]\w*|\{% *[\w-]+)\s((?:[^<>\n%]*\s)?method=[^>\n%]*)(?:>(/[^<\n]*)?|%\})`)
+	tagAttribute   = regexp.MustCompile(`(\w+)=["']([^"']*)["']`)
+	// needTag is a shortcode that shows as a badge.
+	needTag = regexp.MustCompile(`\{\{[<%] *(required|optional|deprecated) *[>%]\}\}`)
 	// angled is a placeholder in a URL, which Markdown passes on as a tag.
 	angled     = regexp.MustCompile(`([/=])<([A-Za-z_][\w .-]*)>`)
 	inlineTags = regexp.MustCompile(`^(a|b|i|em|var|strong|span|code|br|wbr|p|td|li|ul|sup)$`)
@@ -42,6 +49,7 @@ func markdownToHTML(text string) string {
 		}
 	}
 	text = fieldComponent.ReplaceAllString(text, "\n\n**$1 parameters**\n\n- `$2` ($3$4) ")
+	text = needTag.ReplaceAllString(routeComponent.ReplaceAllStringFunc(text, routeLine), "($1)")
 	text = component.ReplaceAllString(text, "")
 	var out strings.Builder
 	_ = converter.Convert([]byte(text), &out) // writing to memory cannot fail
@@ -52,4 +60,18 @@ func markdownToHTML(text string) string {
 		}
 		return match[:1] + "&lt;" + name + "&gt;"
 	})
+}
+
+// routeLine spells out the endpoint that a component shows, if it shows one.
+func routeLine(tag string) string {
+	parts := routeComponent.FindStringSubmatch(tag)
+	given := map[string]string{}
+	for _, attribute := range tagAttribute.FindAllStringSubmatch(parts[1], -1) {
+		given[strings.ToLower(attribute[1])] = attribute[2]
+	}
+	address := cmp.Or(given["path"], given["url"], given["endpoint"], parts[2])
+	if address == "" {
+		return tag
+	}
+	return "\n\n`" + strings.ToUpper(given["method"]) + " " + strings.TrimSuffix(given["baseurl"], "/") + address + "`\n\n"
 }

@@ -1,0 +1,80 @@
+package docs
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"mcpgen/templates/domain"
+)
+
+var (
+	spanList     = "`[^`]+`(?:(?: \\([^()]*\\))?(?:,? and |,? or |, )`[^`]+`)*"
+	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	leadingSpans = regexp.MustCompile(spanList)
+	// quotedName is a parameter's name between quotation marks.
+	quotedName = regexp.MustCompile(`((?:parameter|argument) (?:called |named )?)["“]([\w-]+)["”]|["“]([\w-]+)["”]( (?:query )?(?:parameter|argument))`)
+	loneQuery  = regexp.MustCompile("`[?&]([\\w-]+=[^`\\s]*)`")
+	bodyField  = regexp.MustCompile("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
+	sendsBody  = regexp.MustCompile(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
+	// condition is a clause that offers a parameter, whatever the rest denies.
+	condition = regexp.MustCompile(`^(If|When) [^,]* is (provided|given|set|present|passed|specified),`)
+	denied    = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
+)
+
+// proseFields finds "the `name` parameter" in sentences and, for a request that
+// has a body, the fields and the JSON that a sentence says to send.
+func proseFields(text string, body bool) []field {
+	var fields []field
+	if start := strings.Index(text, `{"`); body && start >= 0 && sendsBody.MatchString(text) && !returning.MatchString(text[:start]) {
+		fields = bodyFields(text[start:])
+	}
+	if strings.ContainsAny(text, `"“`) {
+		text = quotedName.ReplaceAllString(text, "$1`$2$3`$4")
+	}
+	if !strings.Contains(text, "`") {
+		return fields
+	}
+	for _, query := range loneQuery.FindAllStringSubmatch(text, -1) {
+		fields = append(fields, pairFields(parsePairs(query[1]), domain.InQuery)...)
+	}
+	for _, sentence := range sentences(strings.ReplaceAll(text, "\n", " ")) {
+		lower := strings.ToLower(sentence)
+		if body && sendsBody.MatchString(sentence) && !strings.Contains(lower, "respon") && !strings.Contains(lower, "return") {
+			for _, m := range bodyField.FindAllStringSubmatch(sentence, -1) {
+				for _, f := range namedFields(m[1]) {
+					f.in, f.shown = domain.InField, true
+					fields = append(fields, f)
+				}
+			}
+		}
+		if !strings.Contains(lower, "param") && !strings.Contains(lower, "argument") && !strings.Contains(lower, "query string") {
+			continue
+		}
+		for _, m := range namedInProse.FindAllStringSubmatch(sentence, -1) {
+			for _, f := range namedFields(parenthesis.ReplaceAllString(m[2]+m[3], "")) {
+				if denied.MatchString(cmp.Or(condition.FindString(sentence), sentence)) || methodsOnly(f.name) != nil && f.name == strings.ToUpper(f.name) {
+					continue
+				}
+				f.in, f.description = places[strings.ToLower(m[1]+m[4])], strings.Join(strings.Fields(sentence), " ")
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields
+}
+
+var inlineList = regexp.MustCompile("^(?i:(requires|required|expects)|accepts|takes|optional) ?: *`")
+
+// inlineFields reads "Requires: `name`, `tags (array)`".
+func inlineFields(text string) []field {
+	required := inlineList.FindStringSubmatch(text)[1] != ""
+	var fields []field
+	for _, written := range codeSpans(leadingSpans.FindString(text)) {
+		for _, f := range cellFields("`" + written + "`") {
+			f.required, f.optional = required, !required
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

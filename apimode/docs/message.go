@@ -1,0 +1,57 @@
+package docs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// readMessage takes the query, headers and body that follow a request line.
+func (m *mention) readMessage(lines []string) {
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "?") || strings.HasPrefix(line, "&") {
+			m.query = append(slices.Clip(m.query), parsePairs(line[1:])...)
+		} else if header := headerLine.FindStringSubmatch(line); header != nil {
+			m.addHeader(header[1], header[2])
+		} else if line != "" {
+			end := i
+			for end < len(lines) && !strings.HasPrefix(lines[end], "HTTP/") && !requestStart.MatchString(lines[end]) {
+				end++
+			}
+			if m.method != "GET" {
+				m.setBody(strings.TrimSpace(strings.Join(lines[i:end], "\n")))
+			}
+			return
+		}
+	}
+}
+
+func (m *mention) addHeader(name, value string) {
+	switch strings.ToLower(name) {
+	case "host":
+		if m.origin == "" {
+			if t, ok := parseTarget(value+"/", true); ok && t.origin != "" {
+				m.origin = t.origin
+			} else {
+				m.origin = anyHost
+			}
+		}
+	case "content-type":
+		m.media = mediaName.FindString(strings.ToLower(value))
+	default:
+		m.headers = append(m.headers, pair{name, value})
+	}
+}
+
+var mediaName = regexp.MustCompile(`^[a-z]+/[\w.+-]+`)
+
+var formText = regexp.MustCompile(`^[\w.%\[\]-]+=`)
+
+func (s *sample) setBody(body string) {
+	if formText.MatchString(body) {
+		s.parts = append(s.parts, parsePairs(body)...)
+	} else {
+		s.body = body
+	}
+}
