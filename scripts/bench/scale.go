@@ -1,0 +1,66 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"syscall"
+	"time"
+)
+
+// scale runs each job at a usual size, and at ten times that.
+func (b *bench) scale() error {
+	mock := httptest.NewServer(mockUpstream())
+	defer mock.Close()
+	small, err := b.writeSpec(mock.URL, 1)
+	if err != nil {
+		return err
+	}
+	printTable("Ten times the input", "job", "ms", "ms at 10x", "growth", "MB", "MB at 10x", "growth")
+	for _, job := range []struct {
+		name string
+		size int
+		args func(size int) ([]string, error)
+	}{
+		{"spec to project, 1,000 operations", 1000, func(size int) ([]string, error) {
+			spec, err := b.writeSpec(mock.URL, size)
+			return []string{spec, "--out", fmt.Sprint("scale", time.Now().UnixNano())}, err
+		}},
+		{"docs to plan, 45 pages", 45, func(size int) ([]string, error) {
+			return []string{fmt.Sprintf("%s/%d/docs/", mock.URL, size), "--mode", "api_docs", "--no-cache", "--dry-run"}, nil
+		}},
+		{"website to plan, a table of 1,000 rows", 1000, func(size int) ([]string, error) {
+			return []string{fmt.Sprintf("%s/%d/site/", mock.URL, size), "--mode", "ui", "--dry-run"}, nil
+		}},
+		{"one call, a reply of 10,000 rows", 10000, func(size int) ([]string, error) {
+			return []string{"call", small, "list_rows", fmt.Sprint("count=", size)}, nil
+		}},
+	} {
+		var rows []figures
+		for _, size := range []int{job.size, 10 * job.size} {
+			row, err := medians(b.runs, func(int) (figures, error) {
+				args, err := job.args(size)
+				if err != nil {
+					return nil, err
+				}
+				return b.timeAndMemory(args)
+			})
+			if err != nil {
+				return fmt.Errorf("%s: %w", job.name, err)
+			}
+			rows = append(rows, row)
+		}
+		usual, large := rows[0], rows[1]
+		printRow(job.name, figures{usual[0], large[0], large[0] / usual[0], usual[1], large[1], large[1] / usual[1]})
+	}
+	return nil
+}
+
+func (b *bench) timeAndMemory(args []string) (figures, error) {
+	cmd, started := b.command(append([]string{b.path("mcpgen")}, args...)...), time.Now()
+	if said, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%w\n%.500s", err, said)
+	}
+	return figures{since(started), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
+}
