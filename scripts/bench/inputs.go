@@ -53,11 +53,11 @@ func mockUpstream() http.Handler {
 		return fmt.Sprintf(`<h1>Get %[1]s</h1><pre>GET /api/%[1]s/{id}</pre><h2>Query parameters</h2>
 			<table><tr><th>Name<th>Type<th>Description<tr><td>q<td>string<td>Words to find.</table>`, r.PathValue("page"))
 	})
-	serve("/{size}/site/{$}", "text/html", func(_ *http.Request, size int) string {
+	serve("/{size}/crates/{$}", "text/html", func(_ *http.Request, size int) string {
 		return "<title>Crates</title><h1>Crates</h1><table><tr><th>Name<th>Weight" +
-			repeat(size, `<tr><td><a href="crates/%[1]d">Crate %[1]d</a><td>%[1]d.5`, "") + "</table>"
+			repeat(size, `<tr><td><a href="%[1]d">Crate %[1]d</a><td>%[1]d.5`, "") + "</table>"
 	})
-	serve("/{size}/site/crates/{id}", "text/html", func(r *http.Request, _ int) string {
+	serve("/{size}/crates/{id}", "text/html", func(r *http.Request, _ int) string {
 		id, _ := strconv.Atoi(r.PathValue("id"))
 		return fmt.Sprintf("<title>Crate %[1]d</title><h1>Crate %[1]d</h1><dl><dt>Weight<dd>%[1]d.5<dt>Bay<dd>B%[1]d</dl>", id)
 	})

@@ -20,7 +20,7 @@ func (b *bench) interfaces() error {
 		return err
 	}
 	api, small, large := b.path("api"), b.path("small-site"), b.path("large-site")
-	for dir, src := range map[string]string{api: spec, small: mock.URL + "/10/site/", large: mock.URL + "/5000/site/"} {
+	for dir, src := range map[string]string{api: spec, small: mock.URL + "/10/crates/", large: mock.URL + "/5000/crates/"} {
 		if _, err := b.execute(b.scratch, b.path("mcpgen"), src, "--out", dir); err != nil {
 			return err
 		}

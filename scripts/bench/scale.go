@@ -31,7 +31,7 @@ func (b *bench) scale() error {
 			return []string{fmt.Sprintf("%s/%d/docs/", mock.URL, size), "--mode", "api_docs", "--no-cache", "--dry-run"}, nil
 		}},
 		{"website to plan, a table of 1,000 rows", 1000, func(size int) ([]string, error) {
-			return []string{fmt.Sprintf("%s/%d/site/", mock.URL, size), "--mode", "ui", "--dry-run"}, nil
+			return []string{fmt.Sprintf("%s/%d/crates/", mock.URL, size), "--mode", "ui", "--dry-run"}, nil
 		}},
 		{"one call, a reply of 10,000 rows", 10000, func(size int) ([]string, error) {
 			return []string{"call", small, "list_rows", fmt.Sprint("count=", size)}, nil

@@ -17,13 +17,13 @@ import (
 //go:embed fastmcp_server.py
 var fastmcpServer string
 
-const callsTimed = 2000
+const callsTimed = 1000
 
 // contestant is a server for GitHub's spec, with its way to get one repository.
 type contestant struct {
 	name string
 	argv []string
-	get  call
+	get  func(repo object) call
 }
 
 // spec compares servers for GitHub's spec, calling a mock on loopback. mcpgen
@@ -33,8 +33,12 @@ func (b *bench) spec() error {
 	if err != nil {
 		return err
 	}
-	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
+		if strings.HasSuffix(r.URL.Path, "/small") {
+			_, _ = w.Write([]byte(`{"id":1296269,"full_name":"octocat/Hello-World","private":false}`))
+			return
+		}
 		_, _ = w.Write(reply)
 	}))
 	defer mock.Close()
@@ -42,7 +46,7 @@ func (b *bench) spec() error {
 	if err != nil {
 		return err
 	}
-	printTable("GitHub's spec", "server", "start to tool list, ms", "tool list, bytes", "peak memory, MB", "CPU a call, ms")
+	printTable("GitHub's spec", "server", "start to tool list, ms", "tool list, bytes", "peak memory, MB", "CPU a call, small reply, ms", "CPU a call, 23 KB reply, ms")
 	var rows []figures
 	for _, c := range contestants {
 		row, err := medians(b.runs, func(int) (figures, error) { return b.startAndCall(c) })
@@ -58,7 +62,8 @@ func (b *bench) spec() error {
 		ratio{"GitHub's spec: start, built server", peer[0] / built[0], 10},
 		ratio{"GitHub's spec, direct surface: start", peer[0] / direct[0], 3},
 		ratio{"GitHub's spec, direct surface: peak memory", peer[2] / direct[2], 4},
-		ratio{"GitHub's spec, direct surface: CPU a call", peer[3] / direct[3], 2})
+		ratio{"GitHub's spec, direct surface: CPU, small reply", peer[3] / direct[3], 2},
+		ratio{"GitHub's spec, direct surface: CPU, 23 KB reply", peer[4] / direct[4], 2})
 	return nil
 }
 
@@ -85,18 +90,18 @@ func (b *bench) contestants(base string) ([]contestant, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo := map[string]any{"owner": "octo", "repo": "hello"}
-	found := call{"call_read_tool", map[string]any{"name": "get_repo", "arguments": repo}}
+	named := func(tool string) func(object) call { return func(repo object) call { return call{tool, repo} } }
+	found := func(repo object) call { return call{"call_read_tool", object{"name": "get_repo", "arguments": repo}} }
 	all := []contestant{
 		{"mcpgen serve", append([]string{b.path("mcpgen"), "serve"}, b.githubFlags(base)...), found},
 		{"mcpgen, built", []string{built}, found},
-		{"mcpgen, built, --surface direct", []string{direct}, call{"get_repo", repo}},
+		{"mcpgen, built, --surface direct", []string{direct}, named("get_repo")},
 		{"@ivotoby/openapi-mcp-server", []string{"node", b.module("@ivotoby/openapi-mcp-server/bin/mcp-server.js"),
-			"--api-base-url", base, "--openapi-spec", b.githubSpec(), "--verbose", "false"}, call{"repos-get", repo}},
-		{"openapi-mcp-generator, built", generated, call{"repos_get", repo}},
+			"--api-base-url", base, "--openapi-spec", b.githubSpec(), "--verbose", "false"}, named("repos-get")},
+		{"openapi-mcp-generator, built", generated, named("repos_get")},
 	}
 	if exists(b.python()) {
-		all = append(all, contestant{"FastMCP", []string{b.python(), "-I", "-c", fastmcpServer, b.githubSpec(), base}, call{"reposget", repo}})
+		all = append(all, contestant{"FastMCP", []string{b.python(), "-I", "-c", fastmcpServer, b.githubSpec(), base}, named("reposget")})
 	}
 	return all, nil
 }
@@ -112,19 +117,27 @@ func (b *bench) startAndCall(c contestant) (figures, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, pid := since(started), s.process.Process.Pid
-	before, err := cpuMilliseconds(pid)
+	start := since(started)
+	small, err := cpuPerCall(s, c.get(object{"owner": "octo", "repo": "small"}))
 	if err != nil {
 		return nil, err
 	}
-	calls := 0
-	for started = time.Now(); calls < callsTimed && since(started) < 5000; calls++ {
-		if text, err := s.use(c.get); err != nil || !strings.Contains(text, "octocat/Hello-World") {
-			return nil, fmt.Errorf("the answer was %.200q: %w", text, err)
+	large, err := cpuPerCall(s, c.get(object{"owner": "octo", "repo": "large"}))
+	return figures{start, float64(len(listing)), peakMB(s.process.Process.Pid), small, large}, err
+}
+
+func cpuPerCall(s *session, get call) (float64, error) {
+	before, err := cpuMilliseconds(s.process.Process.Pid)
+	if err != nil {
+		return 0, err
+	}
+	for range callsTimed {
+		if text, err := s.use(get); err != nil || !strings.Contains(text, "octocat/Hello-World") {
+			return 0, fmt.Errorf("the answer was %.200q: %w", text, err)
 		}
 	}
-	after, err := cpuMilliseconds(pid)
-	return figures{start, float64(len(listing)), peakMB(pid), (after - before) / float64(calls)}, err
+	after, err := cpuMilliseconds(s.process.Process.Pid)
+	return (after - before) / callsTimed, err
 }
 
 // build times the whole way from GitHub's spec to a listed, built server. Each

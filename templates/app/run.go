@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/tidwall/gjson"
+
 	"mcpgen/templates/app/compact"
 	"mcpgen/templates/domain"
 )
@@ -31,7 +33,7 @@ func (a *App) fetch(ctx context.Context, c *call, page string, wanted int) (doma
 		reply.Data, _ = domain.Encode(mediaSummary{reply.Media.Type, len(reply.Media.Bytes)})
 	case reply.Data == "":
 		reply.Data = "null"
-	case !json.Valid([]byte(reply.Data)):
+	case !gjson.Valid(string(reply.Data)):
 		reply.Data = domain.Quote(string(reply.Data))
 	}
 	scrubber := a.scrubber(c.caller)

@@ -86,6 +86,7 @@ func (a *answer) data(contentType string) domain.JSON {
 	// APIs often mislabel JSON, but text such as "007" or "true" is to stay text.
 	if domain.IsJSON(contentType) || isObject(domain.JSON(trimmed)) || isList(domain.JSON(trimmed)) {
 		var compact bytes.Buffer
+		compact.Grow(len(trimmed))
 		if json.Compact(&compact, []byte(trimmed)) == nil {
 			return domain.JSON(compact.String())
 		}

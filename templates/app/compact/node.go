@@ -37,7 +37,12 @@ func members(container domain.JSON) []member {
 
 // join makes a container of the same kind as like.
 func join(like domain.JSON, all []member) domain.JSON {
+	size := len("[]")
+	for _, m := range all {
+		size += m.size()
+	}
 	var out strings.Builder
+	out.Grow(size)
 	out.WriteByte(like[0])
 	for i, m := range all {
 		if i > 0 {

@@ -3,6 +3,8 @@ package compact
 import (
 	"sort"
 
+	"github.com/tidwall/gjson"
+
 	"mcpgen/templates/domain"
 )
 
@@ -59,7 +61,8 @@ func split(value domain.JSON, budget, depth int) (head, rest domain.JSON) {
 	default:
 		shares = fairShares(all, budget-markRoom)
 	}
-	var shown, left []member
+	shown := make([]member, 0, len(shares))
+	var left []member
 	for i, share := range shares {
 		head, rest := split(all[i].value, share, depth-1)
 		shown = append(shown, member{all[i].key, head})
@@ -120,7 +123,7 @@ func fairShares(all []member, room int) []int {
 func leastRoom(field member) int {
 	value := field.value
 	whole := len(value) <= leastShare || !IsList(value) && !IsObject(value) && !isString(value) ||
-		isString(value) && len(value) <= longestReference && reference(field.key, value.Text())
+		isString(value) && len(value) <= longestReference && reference(field.key, gjson.Parse(string(value)).Str)
 	if whole {
 		return len(value)
 	}
