@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -95,7 +96,7 @@ func (b *Builder) refresh(ctx context.Context, args buildArgs) (*serverView, err
 
 func (b *Builder) reuploadURL(ctx context.Context, args buildArgs) (*serverView, error) {
 	return b.change(ctx, args, func(server *store.Server, _ store.Content) (store.Content, error) {
-		server.URL, server.Uploaded, server.Options.Mode = args.SpecURL, false, plan.OpenAPI
+		server.URL, server.Redacted, server.Uploaded, server.Options.Mode = args.SpecURL, false, false, plan.OpenAPI
 		return b.readSource(ctx, server)
 	})
 }
@@ -156,10 +157,17 @@ func (b *Builder) change(ctx context.Context, args buildArgs, read reader) (*ser
 	return view, nil
 }
 
-// readSource reads the server's URL afresh.
+// readSource reads the server's URL afresh. Credentials in the URL serve this once, and are not kept.
 func (b *Builder) readSource(ctx context.Context, server *store.Server) (store.Content, error) {
+	if server.Redacted {
+		return store.Content{}, invalid("this server's URL held credentials, which are not stored, so it cannot be read again; " +
+			"give the URL to reupload_openapi_spec_from_url if it is a spec, or else create a new server")
+	}
+	address := strings.TrimSpace(server.URL)
+	server.URL = crawl.Clean(address)
+	server.Redacted = server.URL != address
 	if server.Options.Mode == plan.OpenAPI {
-		d, err := b.fetch(ctx, server.URL)
+		d, err := b.fetch(ctx, address)
 		if err != nil {
 			return store.Content{}, err
 		}
@@ -167,12 +175,12 @@ func (b *Builder) readSource(ctx context.Context, server *store.Server) (store.C
 		return b.readSpec(ctx, server, d.text)
 	}
 	// Only a site's own login helps in reading it. An API's is checked against the plan.
-	settings := b.settings()
+	settings := b.settingsFor(address)
 	if secret, err := b.secret(server, server.URL); err == nil {
 		settings.Username, settings.Password = secret.Username, secret.Password
 	}
-	server.Location = crawl.Clean(server.URL)
-	p, err := b.planOf(ctx, document{location: server.URL}, server.Options, settings)
+	server.Location = server.URL
+	p, err := b.planOf(ctx, document{location: address}, server.Options, settings)
 	return store.Content{Plan: p}, err
 }
 
@@ -207,21 +215,29 @@ func (b *Builder) prove(server *store.Server, p *plan.Plan) error {
 
 // checkCap counts the operations that pass the filter, whatever the profile.
 func (b *Builder) checkCap(p *plan.Plan) error {
-	count := len(p.Tools)
-	for _, dropped := range p.Dropped {
-		if dropped.By == plan.ByProfile {
-			count++
-		}
-	}
+	count := len(p.Tools) + withheld(p)
 	if limit := b.config.MaxOperations; limit > 0 && count > limit {
 		return invalid("%d operations pass the filter, and this builder's cap is %d; narrow tool_filter", count, limit)
 	}
 	return nil
 }
 
+// withheld counts the operations that pass the filter, and that the profile leaves out.
+func withheld(p *plan.Plan) (count int) {
+	for _, dropped := range p.Dropped {
+		if dropped.By == plan.ByProfile {
+			count++
+		}
+	}
+	return count
+}
+
 func (b *Builder) outcome(server store.Server, p *plan.Plan) *serverView {
 	view := b.view(server)
 	view.Notes = notes(p)
+	if count := withheld(p); count > 0 {
+		view.Notes = append(view.Notes, fmt.Sprintf("profile %s leaves out %d of the chosen operations; list_openapi_mcp_server_tools says which profile has them", view.Profile, count))
+	}
 	if server.AuthProvider == "" && needsAuth(p) {
 		view.Notes = append(view.Notes, "the API asks for credentials and none are sent; to send some, update auth_provider to one of "+
 			strings.Join(b.providers(server.Owner)[1:], ", "))

@@ -3,7 +3,6 @@ package builder
 import (
 	"context"
 	"maps"
-	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -58,7 +57,7 @@ func (b *Builder) export(ctx context.Context, args exportArgs) (*export, error) 
 	if err != nil {
 		return nil, err
 	}
-	d, spec, err := b.fetchSpec(ctx, args.SpecURL)
+	_, spec, err := b.fetchSpec(ctx, args.SpecURL)
 	if err != nil {
 		return nil, err
 	}
@@ -79,11 +78,7 @@ func (b *Builder) export(ctx context.Context, args exportArgs) (*export, error) 
 	if len(keys) == 0 {
 		return nil, invalid("no operation passes the filter; remove an exclude")
 	}
-	location, err := url.Parse(d.location)
-	if err != nil {
-		return nil, err
-	}
-	trimmed := spec.Keep(keys, location)
+	trimmed := spec.Keep(keys)
 	if len(trimmed) > maxExport {
 		return nil, domain.Errorf(domain.ResponseTooLarge, "the trimmed spec is over the limit of %d MiB; choose fewer operations", maxExport>>20)
 	}

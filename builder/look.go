@@ -54,7 +54,7 @@ func (b *Builder) analyze(ctx context.Context, args lookArgs) (*analysis, error)
 	a := &analysis{
 		Title: c.spec.Title(), OpenAPIVersion: c.spec.Version(), BaseURL: c.plan.BaseURL, SpecBytes: len(c.text),
 		OperationCount: len(c.operations), MaxOperations: b.config.MaxOperations, ExceedsCap: b.checkCap(c.plan) != nil,
-		Risks: map[domain.Risk]int{}, ExternalRefs: append([]string{}, c.spec.External()...),
+		Risks: map[domain.Risk]int{}, Tags: []tagGroup{}, ExternalRefs: append([]string{}, c.spec.External...),
 		NeedsAuth: needsAuth(c.plan), AuthProviders: b.providers(tenant(ctx)), Notes: notes(c.plan),
 	}
 	byTag := map[string][]string{}
@@ -142,7 +142,7 @@ func (c *catalog) find(query string) ([]operation, error) {
 		tool := service.Tools[i]
 		key := tool.Routes[0].Key()
 		op, ok := byKey[key]
-		if !ok { // it is in another file
+		if !ok { // the reader spells its path in another way
 			op = operation{Key: key, Summary: shorten(tool.Description), Tags: tool.Tags, Risk: tool.Risk}
 		}
 		found = append(found, op)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"mcpgen/builder/store"
-	"mcpgen/crawl"
 	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
@@ -52,7 +51,7 @@ func (b *Builder) view(s store.Server) *serverView {
 		ID: s.ID, Name: s.Name, Description: s.Description, Tags: s.Tags,
 		GatewayURL: b.config.URL + strings.Replace(gatewayPath, "{id}", s.ID, 1),
 		ToolCount:  s.ToolCount, DroppedCount: s.DroppedCount, ParseStatus: status,
-		SpecURL: crawl.Clean(s.URL), Uploaded: s.Uploaded, Kind: s.Kind, BaseURL: s.BaseURL,
+		SpecURL: s.URL, Uploaded: s.Uploaded, Kind: s.Kind, BaseURL: s.BaseURL,
 		Profile: cmp.Or(s.Options.Profile, plan.ReadOnly), ToolFilter: s.Options.Filter,
 		AuthProvider: cmp.Or(s.AuthProvider, noAuth),
 		Revision:     s.Revision, CreatedAt: s.Created, UpdatedAt: s.Updated,

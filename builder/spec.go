@@ -11,6 +11,7 @@ import (
 	"mcpgen/crawl"
 	"mcpgen/plan"
 	"mcpgen/source"
+	"mcpgen/templates/adapter/upstream"
 	"mcpgen/templates/domain"
 )
 
@@ -29,12 +30,21 @@ func webURL(argument, address string) (*url.URL, error) {
 	return u, nil
 }
 
+// settingsFor keeps a URL that holds credentials out of the cache.
+func (b *Builder) settingsFor(address string) domain.Settings {
+	settings := b.settings()
+	if crawl.Clean(address) != address {
+		settings.CacheDir = ""
+	}
+	return settings
+}
+
 func (b *Builder) fetch(ctx context.Context, address string) (document, error) {
 	u, err := webURL("spec_url", address)
 	if err != nil {
 		return document{}, err
 	}
-	fetcher, err := crawl.NewFetcher(b.settings(), crawl.Revalidate)
+	fetcher, err := crawl.NewFetcher(b.settingsFor(address), crawl.Revalidate)
 	if err != nil {
 		return document{}, err
 	}
@@ -56,7 +66,25 @@ func (b *Builder) fetchSpec(ctx context.Context, address string) (document, *tri
 	if err != nil {
 		return d, nil, err
 	}
-	spec, err := trim.Read(d.text)
+	location, err := url.Parse(d.location)
+	if err != nil {
+		return d, nil, err
+	}
+	fetcher, err := crawl.NewFetcher(b.settings(), crawl.Revalidate)
+	if err != nil {
+		return d, nil, err
+	}
+	defer fetcher.Close()
+	spec, err := trim.Read(d.text, location, func(file *url.URL) ([]byte, error) {
+		if upstream.Origin(file) != upstream.Origin(location) {
+			return nil, errors.New("a spec may refer only to its own origin")
+		}
+		page, err := fetcher.Get(ctx, file, crawl.MaxSpecBytes)
+		if err != nil {
+			return nil, err
+		}
+		return page.Body, nil
+	})
 	if err != nil {
 		return d, nil, notASpec(err)
 	}
@@ -80,8 +108,9 @@ func (b *Builder) planOf(ctx context.Context, d document, options plan.Options, 
 	return p, nil
 }
 
-// asArguments respells the flags that the sources' messages name.
-var asArguments = strings.NewReplacer("--base-url", "base_url", "--profile", "profile", "--mode", "mode", "--max-pages", "max_pages")
+// asArguments respells the flags and variables that the sources' messages name.
+var asArguments = strings.NewReplacer("--base-url", "base_url", "--profile", "profile", "--mode", "mode", "--max-pages", "max_pages",
+	"put a token in MCPGEN_UPSTREAM_TOKEN", "use auth_provider")
 
 // explain gives a source's failure the code that a caller can act on.
 func explain(err error) error {

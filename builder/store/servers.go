@@ -36,8 +36,10 @@ type Details struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
-	// URL is where the source was last fetched from.
+	// URL is where the source was last fetched from, without any credentials.
 	URL string `json:"url"`
+	// Redacted is true if that URL had some, and so cannot be fetched again.
+	Redacted bool `json:"redacted,omitempty"`
 	// Location is where that fetch ended, which relative references lead from.
 	Location string `json:"location,omitempty"`
 	// Uploaded is true if the spec in use was given as text.

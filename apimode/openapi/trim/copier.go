@@ -12,7 +12,6 @@ import (
 // copier copies parts of a spec, and gathers the components that they refer to.
 type copier struct {
 	*Spec
-	location *url.URL
 	// operations holds the names of the operations that are kept.
 	operations map[string]bool
 	// homes holds, for each node that is referred to, its pointer in the result.
@@ -29,8 +28,8 @@ type component struct {
 	node    *tree.Node
 }
 
-func newCopier(s *Spec, location *url.URL) *copier {
-	c := &copier{Spec: s, location: location, operations: map[string]bool{}, homes: map[*tree.Node]string{}, heirs: map[*tree.Node][]string{}}
+func newCopier(s *Spec) *copier {
+	c := &copier{Spec: s, operations: map[string]bool{}, homes: map[*tree.Node]string{}, heirs: map[*tree.Node][]string{}}
 	for _, schema := range s.index.Pointer(c.pointer("schemas")).Members() {
 		for _, part := range schema.Get("allOf").Items() {
 			if parent := s.resolve(&part); parent != &part {
@@ -68,14 +67,13 @@ func (c *copier) pointer(kind string, name ...string) string {
 // Inside an example such names are only data, though a $ref may still be meant.
 func (c *copier) copy(node *tree.Node, inExample bool) tree.Node {
 	out := *node
-	inExample = inExample || node.Key == "example" || node.Key == "value"
 	if node.Key == "links" && node.Is(tree.Object) && !inExample {
 		out.Children = filter(out.Children, c.leadsToKept)
 	} else {
 		out.Children = slices.Clone(out.Children)
 	}
 	for i := range out.Children {
-		out.Children[i] = c.copy(&out.Children[i], inExample)
+		out.Children[i] = c.copy(&out.Children[i], inExample || c.isData(node, &out.Children[i]))
 	}
 	switch node.Key {
 	case "$ref":
@@ -90,6 +88,19 @@ func (c *copier) copy(node *tree.Node, inExample bool) tree.Node {
 		}
 	}
 	return out
+}
+
+// isData reports whether a field holds one of the API's values, and not more of the spec.
+func (c *copier) isData(parent, field *tree.Node) bool {
+	switch field.Key {
+	case "example", "value", "const", "enum":
+		return true
+	case "default":
+		return parent.Key != "responses"
+	case "examples":
+		return field.Is(tree.Array) || c.swagger()
+	}
+	return false
 }
 
 func (c *copier) leadsToKept(link *tree.Node) bool {

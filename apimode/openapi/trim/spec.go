@@ -5,6 +5,7 @@ package trim
 import (
 	"errors"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,11 @@ import (
 
 // Spec is a Swagger 2 or OpenAPI 3 document. It is not safe for concurrent use.
 type Spec struct {
-	root  *tree.Node
-	index *tree.Index
+	root     *tree.Node
+	index    *tree.Index
+	location *url.URL
+	// External lists the other documents that the spec refers to.
+	External []string
 	// Operations are in the document's order.
 	Operations []Operation
 }
@@ -37,16 +41,20 @@ var methods = []string{"get", "put", "post", "delete", "options", "head", "patch
 // moreMethods is where a path item lists the methods that have no field.
 const moreMethods = "additionalOperations"
 
-// Read parses a spec in JSON or YAML.
-func Read(data []byte) (*Spec, error) {
+// Read parses a spec in JSON or YAML that came from location. Paths and
+// operations that are in other files are fetched, and become part of it.
+func Read(data []byte, location *url.URL, fetch Fetch) (*Spec, error) {
 	root, err := tree.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	s := &Spec{root: root, index: tree.NewIndex(root)}
+	s := &Spec{root: root, location: location}
 	if s.Version() == "" {
 		return nil, errors.New(`it has no "openapi" or "swagger" field`)
 	}
+	s.External = external(root)
+	includePaths(root, location, fetch)
+	s.index = tree.NewIndex(root)
 	for _, path := range s.paths() {
 		for i := range path.Children {
 			switch field := &path.Children[i]; {
@@ -110,8 +118,7 @@ func (s *Spec) swagger() bool { return s.root.Get("openapi") == nil }
 // Title is the API's name.
 func (s *Spec) Title() string { return s.root.Get("info").Str("title") }
 
-// External lists the other documents that the spec refers to.
-func (s *Spec) External() []string {
+func external(root *tree.Node) []string {
 	documents := map[string]bool{}
 	var walk func(node *tree.Node)
 	walk = func(node *tree.Node) {
@@ -122,7 +129,7 @@ func (s *Spec) External() []string {
 			walk(&node.Children[i])
 		}
 	}
-	walk(s.root)
+	walk(root)
 	return slices.Sorted(maps.Keys(documents))
 }
 

@@ -1,7 +1,6 @@
 package trim
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,9 +14,9 @@ var general = []string{
 }
 
 // Keep writes, as JSON, a spec of only the operations with the chosen keys. What
-// was relative to location becomes absolute, so that the result can be moved.
-func (s *Spec) Keep(chosen map[string]bool, location *url.URL) []byte {
-	c := newCopier(s, location)
+// was relative to its location becomes absolute, so that the result can be moved.
+func (s *Spec) Keep(chosen map[string]bool) []byte {
+	c := newCopier(s)
 	tags := map[string]bool{}
 	for _, op := range s.Operations {
 		if chosen[op.Key()] {
@@ -40,7 +39,7 @@ func (s *Spec) Keep(chosen map[string]bool, location *url.URL) []byte {
 			paths.Children = append(paths.Children, kept)
 		}
 	}
-	s.nameHost(&out, location)
+	s.nameHost(&out)
 	out.Children = append(out.Children, paths)
 	out = c.copy(&out, false)
 	c.addComponents(&out)
@@ -70,7 +69,7 @@ func keepMethods(item tree.Node, chosen map[string]bool) (kept tree.Node, hasAny
 }
 
 // nameHost spells out the host of a spec that leaves it to be its own.
-func (s *Spec) nameHost(out *tree.Node, location *url.URL) {
+func (s *Spec) nameHost(out *tree.Node) {
 	set := func(field tree.Node) { *member(out, field.Key) = field }
 	if !s.swagger() {
 		if len(out.Get("servers").Items()) == 0 {
@@ -79,9 +78,9 @@ func (s *Spec) nameHost(out *tree.Node, location *url.URL) {
 		return
 	}
 	if out.Str("host") == "" {
-		set(text("host", location.Host))
+		set(text("host", s.location.Host))
 		if out.Get("schemes") == nil {
-			set(array("schemes", text("", location.Scheme)))
+			set(array("schemes", text("", s.location.Scheme)))
 		}
 	}
 }

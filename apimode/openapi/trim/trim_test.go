@@ -1,6 +1,7 @@
 package trim
 
 import (
+	"errors"
 	"maps"
 	"net/url"
 	"os"
@@ -13,9 +14,11 @@ import (
 
 var location = &url.URL{Scheme: "https", Host: "library.example", Path: "/specs/main.yaml"}
 
+func offline(*url.URL) ([]byte, error) { return nil, errors.ErrUnsupported }
+
 func read(t testing.TB, text string) *Spec {
 	t.Helper()
-	spec, err := Read([]byte(text))
+	spec, err := Read([]byte(text), location, offline)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +53,7 @@ func TestEveryChoiceIsValidAndExact(t *testing.T) {
 				want = append(want, op.Key())
 			}
 		}
-		trimmed := spec.Keep(choose(want...), location)
+		trimmed := spec.Keep(choose(want...))
 		judged, err := openapi3.NewLoader().LoadFromData(trimmed)
 		if err == nil {
 			err = judged.Validate(t.Context())
@@ -82,7 +85,7 @@ func TestKeepsOnlyWhatIsReferredTo(t *testing.T) {
 		{swagger, "GET /a", `"A": "key":{} "host":"library.example" https://library.example/errors.json#/Bad`, `"B" other`},
 		{extra, "COPY /a", `"url":"data" "url":"https://library.example/"`, `LINK get`},
 	} {
-		trimmed := string(read(t, c.spec).Keep(choose(c.key), location))
+		trimmed := string(read(t, c.spec).Keep(choose(c.key)))
 		for part := range strings.FieldsSeq(c.has) {
 			if !strings.Contains(trimmed, part) {
 				t.Errorf("%s lacks %s:\n%s", c.key, part, trimmed)
@@ -94,7 +97,7 @@ func TestKeepsOnlyWhatIsReferredTo(t *testing.T) {
 			}
 		}
 	}
-	if got := read(t, swagger).External(); !slices.Equal(got, []string{"../errors.json"}) {
+	if got := read(t, swagger).External; !slices.Equal(got, []string{"../errors.json"}) {
 		t.Errorf("external: %v", got)
 	}
 }
@@ -116,7 +119,7 @@ func FuzzKeep(f *testing.F) {
 	f.Add(library(f))
 	f.Add(`{"swagger": "2.0", "paths": {"/a": {"$ref": "#/paths/~1a"}, "/b": {"get": {"$ref": "#"}, "put": {"$ref": "#/paths"}}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		spec, err := Read([]byte(text))
+		spec, err := Read([]byte(text), location, offline)
 		if err != nil {
 			return
 		}
@@ -124,8 +127,18 @@ func FuzzKeep(f *testing.F) {
 		for _, op := range spec.Operations {
 			chosen[op.Key()] = true
 		}
-		if trimmed := spec.Keep(spec.Related(chosen), location); len(read(t, string(trimmed)).Operations) != len(spec.Operations) {
+		if trimmed := spec.Keep(spec.Related(chosen)); len(read(t, string(trimmed)).Operations) != len(spec.Operations) {
 			t.Errorf("operations were lost:\n%s", trimmed)
 		}
 	})
+}
+
+func TestValuesThatLookLikeTheSpecAreLeftAlone(t *testing.T) {
+	const value = `{"links":{"next":{"operationId":"gone"}},"servers":[{"url":"near"}]}`
+	const schema = `{"default":` + value + `,"const":` + value + `,"enum":[` + value + `],"examples":[` + value + `]}`
+	const spec = `{"openapi":"3.1.0","paths":{"/a":{"get":{"responses":{"default":{
+		"links":{"other":{"operationId":"gone"}},"content":{"application/json":{"schema":` + schema + `}}}}}}}}`
+	if trimmed := string(read(t, spec).Keep(choose("GET /a"))); !strings.Contains(trimmed, schema) || strings.Contains(trimmed, "other") {
+		t.Errorf("want the schema whole and the link gone: %s", trimmed)
+	}
 }
