@@ -33,7 +33,7 @@ func TestTypesBecomeSchemas(t *testing.T) {
 	pkg := kinds(t)
 	for _, c := range []struct{ function, path, want string }{
 		{"GetOrder", "description", `"GetOrder returns the order that it was given.\n\nIt holds */ and ` + "`ticks`" + `."`},
-		{"GetOrder", "in.properties.@keys", `["author","note","lines","status","priority","within","serial"]`},
+		{"GetOrder", "in.properties.@keys", `["motto","page","author","note","lines","status","priority","within","serial"]`},
 		{"GetOrder", "in.required", `["author","lines","status"]`},
 		{"GetOrder", "in.properties.author", `{"type":"string","description":"Who made the order."}`},
 		{"GetOrder", "in.properties.note", `{"type":["string","null"]}`},
@@ -41,6 +41,8 @@ func TestTypesBecomeSchemas(t *testing.T) {
 		{"GetOrder", "in.properties.lines.items.properties.count", `{"type":"integer","minimum":1,"maximum":255}`},
 		{"GetOrder", "in.properties.status", `{"type":"string","enum":["open","closed"]}`},
 		{"GetOrder", "in.properties.priority", `{"type":"integer","description":"Named values: 1 (Low), 2 (High).","enum":[1,2]}`},
+		{"GetOrder", "in.properties.page.[enum,maximum]", `[255]`},
+		{"GetOrder", "in.properties.motto.description", `"The text as JSON, so with quotes of its own."`},
 		{"GetOrder", "in.properties.within.type", `"string"`},
 		{"GetOrder", "in.properties.serial.type", `"string"`},
 		{"GetOrder", "out.type", `"object"`},

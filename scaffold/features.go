@@ -54,7 +54,7 @@ func (f features) adapters() []string {
 
 // packages gives the runtime packages that a project's own files import.
 func (f features) packages() []string {
-	packages := append(f.adapters(), "domain", "app", "config", "adapter/mcp", "adapter/mcp/mcptest")
+	packages := append(f.adapters(), "domain", "app", "config", "adapter/mcp", "adapter/mcp/mcptest", "adapter/stdout")
 	if slices.Contains(f, funcsFeature) {
 		packages = append(packages, "bind", "toolgen/update")
 	}

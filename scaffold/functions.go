@@ -53,10 +53,6 @@ func openExisting(dir string) (*project, error) {
 
 // add registers functions as tools, along with any handwritten files that declare them.
 func (p *project) add(ctx context.Context, found *inspect.Found, files []output.File, o ToolOptions) (Added, error) {
-	before, err := p.registryFiles(p.lock.Features)
-	if err != nil {
-		return Added{}, err
-	}
 	added, texts, err := p.register(found, o.Force)
 	if err != nil {
 		return added, err
@@ -69,8 +65,7 @@ func (p *project) add(ctx context.Context, found *inspect.Found, files []output.
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		file := output.File{Path: toolsDir + "/" + name, Content: texts[name], Policy: output.Fresh, Untracked: true}
 		old, _, _ := output.Read(p.dir, file.Path) // the writer reports a file that cannot be read
-		edited := slices.ContainsFunc(before, func(b output.File) bool { return b.Path == file.Path && output.Sum(b.Content) != output.Sum(old) })
-		if !edited && bytes.Contains(old, []byte(toolgen.Mark)) {
+		if !toolgen.Edited(old) {
 			file.Policy = output.Merged
 		}
 		files = append(files, file)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -95,6 +96,7 @@ func (p *project) registryFiles(f features) (files []output.File, err error) {
 		texts, err = p.manifest.Files(p.home())
 	} else {
 		texts[toolgen.RegistryName], err = fill(toolgen.RegistryName, page{Mark: toolgen.Mark, Module: p.module})
+		texts[toolgen.RegistryName] = toolgen.Stamp(texts[toolgen.RegistryName])
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		files = append(files, output.File{Path: toolsDir + "/" + name, Content: texts[name], Policy: output.Once, Untracked: true})
@@ -107,7 +109,31 @@ func (p *project) home() string { return p.module + "/" + toolsDir }
 
 func (p *project) write(job output.Job) (Report, error) {
 	job.Dir, job.Lock = p.dir, p.lock
+	if job.Reset {
+		p.keepIgnored(job.Files)
+	}
 	report, err := output.Write(job)
 	report.Notes = append(report.Notes, p.notes...)
 	return report, err
+}
+
+// keepIgnored adds our lines to a folder's own ignore files. To replace those
+// would let its secrets into the next commit or image.
+func (p *project) keepIgnored(files []output.File) {
+	for i, file := range files {
+		if file.Path != ".gitignore" && file.Path != ".dockerignore" {
+			continue
+		}
+		theirs, exists, _ := output.Read(p.dir, file.Path) // the writer reports a file that cannot be read
+		if !exists || p.lock.Untouched(file.Path, theirs) {
+			continue
+		}
+		text, known := []byte(strings.TrimRight(string(theirs), "\r\n")+"\n"), strings.Fields(string(theirs))
+		for line := range strings.Lines(string(file.Content)) {
+			if !slices.Contains(known, strings.TrimSpace(line)) {
+				text = append(text, line...)
+			}
+		}
+		files[i] = output.File{Path: file.Path, Content: text, Policy: output.Merged, Untracked: true}
+	}
 }

@@ -141,6 +141,18 @@ func TestExistingTargetNeedsForce(t *testing.T) {
 	}
 }
 
+func TestWhatWasIgnoredStaysIgnored(t *testing.T) {
+	p, dir := shop(t, "", 1), t.TempDir()
+	save(t, dir, ".gitignore", ".env\nkeys.txt")
+	for _, o := range []Options{{Dir: dir, Force: true}, {Dir: dir, Regenerate: true, Force: true}} {
+		_, err := Project(p, o)
+		must(t, err)
+		if text := read(t, dir, ".gitignore"); !strings.HasPrefix(text, ".env\nkeys.txt\n/server\n") || strings.Count(text, ".env\n") != 1 {
+			t.Errorf("with %+v, .gitignore is %q", o, text)
+		}
+	}
+}
+
 func TestRegeneratingKeepsWhatIsTheUsers(t *testing.T) {
 	dir := generate(t, shop(t, "https://shop.example", 1))
 	if own, err := Handwritten(dir); err != nil || len(own) > 0 {

@@ -68,6 +68,7 @@ func TestStandardLibraryIsReadAndItsWrappersCompile(t *testing.T) {
 		}
 	}
 	save(t, p.dir, filepath.Join(toolsDir, toolgen.ManifestName), string(p.manifest.Text()))
-	must(t, toolgen.Update(t.Context(), filepath.Join(p.dir, toolsDir)))
+	_, err = toolgen.Update(t.Context(), filepath.Join(p.dir, toolsDir))
+	must(t, err)
 	goCommand(t, p.dir, "build", "./"+toolsDir)
 }

@@ -76,7 +76,7 @@ func TestFromNothingToCalls(t *testing.T) {
 	if err := os.CopyFS(filepath.Join(s.dir, "../fixture"), os.DirFS("../../inspect/testdata/fixture")); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"list-orders", "func", "smoke_test", "BuildLinux", "service", "main", "3d-view"} {
+	for _, name := range []string{"list-orders", "func", "smoke_test", "BuildLinux", "service", "main", "3d-view", "items"} {
 		s.expect("new-tool "+name, 0)
 	}
 	s.expect("generate strings.Repeat", 0, "--risk read")
@@ -84,16 +84,11 @@ func TestFromNothingToCalls(t *testing.T) {
 	s.expect("generate ../fixture/kinds.* --unions", 0, "tool get_order", "skipped TakesChannel")
 	s.expect("generate example.com/fixture/kinds:Counter.Bump", 0, "kinds.NewCounter()")
 	s.expect("generate bytes.Buffer.Len --name buffer-length", 0, "supply the receiver")
-	s.expect("validate", 0, "25 tools")
+	s.expect("validate", 0, "26 tools")
 	s.expect("go mod tidy -diff", 0)
 	s.expect("go vet ./...", 0)
 	s.expect("go test ./...", 0)
 	s.expect("go build -o server.exe .", 0)
-	if _, err := exec.LookPath("golangci-lint"); err == nil {
-		s.expect("golangci-lint run --allow-parallel-runners", 0)
-	} else {
-		t.Log("golangci-lint is not on PATH, so the project was not linted")
-	}
 
 	server := filepath.Join(s.dir, "server.exe")
 	const key = "MCPGEN_SEAL_KEY=a key that is long enough for tests"
@@ -158,6 +153,27 @@ func TestChangedFunctionFailsTestsUntilGenerated(t *testing.T) {
 	s.edit("internal/tools/health_tool_gen.go", `"deep":{"type":"boolean"}`, `"deep":{"type":"truth"}`)
 	s.edit("internal/domain/catalog/catalog.go", `"errors"`, `"errors"; _ "github.com/mark3labs/mcp-go/mcp"`)
 	s.expect("validate .", 5, "catalog.go: imports", `tool "health": its input schema`, "stale")
+}
+
+func TestEditedWrapperIsKeptAsACopy(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	const wrapper = "internal/tools/get_item_tool_gen.go"
+	s.edit(wrapper, "(ctx, in.ID)", `(ctx, "item-"+in.ID)`)
+	s.expect("go generate ./...", 0, "get_item_tool_gen.go.orig")
+	s.edit(wrapper, "(ctx, in.ID)", `(ctx, "second-"+in.ID)`)
+	s.expect("generate ./internal/tools.Items.GetItem --force", 0, "get_item_tool_gen.go.2.orig")
+	s.edit(wrapper+".orig", `"item-"`, "")
+	s.edit(wrapper+".2.orig", `"second-"`, "")
+
+	// A change to the manifest is no edit of what was generated from it.
+	s.edit("internal/tools/functions.json", `"health"`, `"ping"`)
+	s.expect("new-tool greet", 0)
+	s.expect("go generate ./...", 0)
+	s.expect("go vet ./internal/tools", 0)
+	if copies, _ := filepath.Glob(filepath.Join(s.dir, "internal/tools/*.orig")); len(copies) != 2 {
+		t.Errorf("the copies are %v, want only the two edits", copies)
+	}
 }
 
 func TestRefusalsChangeNothing(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"mcpgen/plan"
+	"mcpgen/templates/toolgen"
 )
 
 // Policy says what happens to a file that the user has changed.
@@ -178,13 +179,7 @@ func (d *decisions) retire(path string) error {
 
 // backUp saves the user's version under a name that nothing else has.
 func (d *decisions) backUp(path string, content []byte) {
-	name := path + ".orig"
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(filepath.Join(d.Dir, name)); err != nil {
-			break
-		}
-		name = fmt.Sprintf("%s.%d.orig", path, n)
-	}
+	name := toolgen.BackupName(d.Dir, path)
 	d.changes = append(d.changes, change{path: name, content: content})
 	d.note("your version of %s is kept as %s", path, name)
 }

@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"go/constant"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
 	"mcpgen/templates/domain"
 )
 
+// landmark matches a number that marks a point in a range, and is no choice.
+var landmark = regexp.MustCompile(`(^(min|max|default)|Min|Max|Default)(imum)?([A-Z_0-9]|$)`)
+
 // enum gives the schema of a named basic type. Two or more constants are its
-// only values, unless they are flags or units, which callers combine.
+// only values, unless they are landmarks, or flags or units, which callers combine.
 func (m *mapper) enum(t *types.Named, basic *types.Basic) (*schema, error) {
 	s, err := m.basic(basic)
 	if err != nil || s.Type != "string" && s.Type != "integer" {
@@ -19,7 +23,7 @@ func (m *mapper) enum(t *types.Named, basic *types.Basic) (*schema, error) {
 	}
 	var values []domain.JSON
 	var labels []string
-	open := false
+	open, choices := false, 0
 	for _, c := range m.constantsOf(t) {
 		value := domain.JSON(c.Val().ExactString())
 		label := string(value) + " (" + c.Name() + ")"
@@ -28,12 +32,15 @@ func (m *mapper) enum(t *types.Named, basic *types.Basic) (*schema, error) {
 			label = string(value)
 		}
 		open = open || m.function.pkg.program.noteOn(c).computed
+		if s.Type == "string" || !landmark.MatchString(c.Name()) {
+			choices++
+		}
 		if !slices.Contains(values, value) {
 			values, labels = append(values, value), append(labels, label)
 		}
 	}
 	// A result gets no enum: Go can put any value there, and clients would refuse it.
-	closed := len(values) > 1 && !open && m.input
+	closed := len(values) > 1 && choices > 1 && !open && m.input
 	if closed {
 		s.Enum, s.Minimum, s.Maximum = values, "", ""
 	}

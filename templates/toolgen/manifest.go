@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -66,11 +67,18 @@ func ReadManifest(dir string) (*Manifest, error) {
 // ParseManifest reads a manifest's text. The path is for errors.
 func ParseManifest(text []byte, path string) (*Manifest, error) {
 	m := &Manifest{}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(m)
 	if m.Format > manifestFormat {
 		return nil, fmt.Errorf("%s has format %d, which is newer than this release reads; upgrade mcp-scaffold", path, m.Format)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w; it must be plain JSON", path, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it is empty or cut short; restore it")
 	}
 	if err == nil && decoder.More() {
 		err = errors.New("text follows the closing brace; remove it")

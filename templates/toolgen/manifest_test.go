@@ -23,6 +23,8 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 		{`"Cut"`, `"Builder.Len"`, "receiver"},
 		{`"Cut"`, `"A;B.Len","receiver":"A"`, "Type.Method"},
 		{`}]}`, `}]}{}`, "follows"},
+		{`}]}`, "},\n]}", "m:2: "},
+		{clean, ``, "empty"},
 	} {
 		if _, err := ParseManifest([]byte(strings.Replace(clean, c[0], c[1], 1)), "m"); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: got %v, want %q", c[1], err, c[2])
@@ -36,6 +38,24 @@ func TestIdentifiersFollowGoStyle(t *testing.T) {
 	} {
 		if got := [2]string{Exported(name), unexported(name)}; got != want {
 			t.Errorf("%s gave %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestOnlyChangedCodeCountsAsAnEdit(t *testing.T) {
+	text := string(Stamp([]byte("// " + Mark + "\n\npackage tools\n\nimport (\n\t\"shop/a\"\n)\n\nvar n = a.F(\n1,\n)\n")))
+	for _, c := range []struct {
+		old, replacement string
+		edited           bool
+	}{
+		{"\n", " \r\n", false},
+		{"shop/", "example.com/shop/", false},
+		{"1,", "2,", true},
+		{"var n", "// mine\nvar n", true},
+		{"Checksum", "", true},
+	} {
+		if got := Edited([]byte("\uFEFF" + strings.ReplaceAll(text, c.old, c.replacement))); got != c.edited {
+			t.Errorf("with %q for %q: Edited = %t", c.replacement, c.old, got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package toolgen
 
 import (
+	"path"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -18,11 +19,14 @@ func (m *Manifest) Files(home string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSource(home)
+	// The go command lists a package's files before it generates, and fails on one
+	// that has gone since. It comes to an external test last, so the directive is there.
+	s := newSourceIn(jen.NewFile(path.Base(home)+"_test"), home)
+	s.Comment("//go:generate go run ../toolgen/update").Line()
 	s.Func().Id("TestSchemasMatchTheirFunctions").Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
 		jen.If(jen.Err().Op(":=").Add(s.runtime("toolgen", "Check")).Call(jen.Id("t").Dot("Context").Call(), jen.Lit(".")), jen.Err().Op("!=").Nil()).
 			Block(jen.Id("t").Dot("Fatal").Call(jen.Err())))
-	test, err := gotext.Render(s.File, s.home)
+	test, err := s.render()
 	return map[string][]byte{RegistryName: registry, "functions_gen_test.go": test}, err
 }
 
@@ -45,11 +49,10 @@ func (m *Manifest) registry(home string) ([]byte, error) {
 	if len(receivers) > 0 {
 		param = jen.Id("receivers").Add(param)
 	}
-	s.Comment("//go:generate go run ../toolgen/update").Line()
 	s.Comment("Receivers are the values that tools made from methods run on. main.go supplies them.")
 	s.Type().Id("Receivers").Struct(fields...)
 	s.Comment("functions lists the tools made from Go functions.")
 	s.Func().Id("functions").Params(param).Index().Add(s.runtime("domain", "Tool")).Block(
 		jen.Return(jen.Index().Add(s.runtime("domain", "Tool")).Custom(gotext.Lines, tools...)))
-	return gotext.Render(s.File, s.home)
+	return s.render()
 }

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mcpgen/templates/domain"
 )
 
 // field is a struct's field as encoding/json sees it.
@@ -94,11 +96,8 @@ func (m *mapper) object(t *types.Struct) (*schema, error) {
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", f.Name(), err)
 		}
-		if slices.Contains(f.options, "string") && slices.Contains([]string{"integer", "number", "boolean"}, property.Type) {
-			property = &schema{
-				Type: "string", Description: "The " + property.Type + ", as a string.",
-				sample: `"` + property.example(1) + `"`, nullable: property.nullable,
-			}
+		if slices.Contains(f.options, "string") {
+			property = m.quoted(f.Type(), property)
 		}
 		property.Description = strings.TrimSpace(m.function.pkg.program.noteOn(f.Var).text() + " " + property.Description)
 		if m.input {
@@ -109,6 +108,20 @@ func (m *mapper) object(t *types.Struct) (*schema, error) {
 		m.add(object, f.name, property, f.indirect || slices.Contains(f.options, "omitempty") || slices.Contains(f.options, "omitzero"))
 	}
 	return object, nil
+}
+
+// quoted applies the "string" option, which puts the JSON of a basic value inside a string.
+func (m *mapper) quoted(t types.Type, s *schema) *schema {
+	target, _ := dereference(t)
+	_, basic := target.Underlying().(*types.Basic)
+	if !basic || m.marshaled(target) != nil || typeName(target) == "time.Duration" {
+		return s
+	}
+	description := "The " + s.Type + ", as a string."
+	if s.Type == "string" {
+		description = "The text as JSON, so with quotes of its own."
+	}
+	return &schema{Type: "string", Description: description, sample: domain.Quote(string(s.example(1))), nullable: s.nullable}
 }
 
 var (

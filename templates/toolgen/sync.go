@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,18 +22,47 @@ func Check(ctx context.Context, dir string) error {
 	return err
 }
 
-// Update brings the generated files of the tools package in dir up to date.
-// It changes nothing unless every function can be read.
-func Update(ctx context.Context, dir string) error {
+// Update brings the generated files of the tools package in dir up to date. It
+// changes nothing unless every function can be read. It keeps a copy of each
+// file that was edited by hand, and gives the names of those copies.
+func Update(ctx context.Context, dir string) (copies []string, err error) {
 	changes, err := pending(ctx, dir)
-	for name, text := range changes {
-		if text == nil {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
-		} else {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), text, 0o666))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		path := filepath.Join(dir, name)
+		old, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			err = nil
+		case err == nil && Edited(old):
+			copies = append(copies, BackupName(dir, name))
+			err = os.WriteFile(filepath.Join(dir, copies[len(copies)-1]), old, 0o666)
+		}
+		switch {
+		case err != nil:
+		case changes[name] == nil:
+			err = os.Remove(path)
+		default:
+			err = os.WriteFile(path, changes[name], 0o666)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return err
+	return copies, nil
+}
+
+// BackupName gives a name for a copy of a file in dir that nothing else there has.
+func BackupName(dir, file string) string {
+	name := file + ".orig"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s.%d.orig", file, n)
+	}
 }
 
 // pending gives the files that differ from what they should be. One to remove is nil.
@@ -57,7 +87,7 @@ func pending(ctx context.Context, dir string) (map[string][]byte, error) {
 			return nil, err
 		case !ours && bytes.Contains(found, []byte(Mark)):
 			files[name] = nil
-		case bytes.Equal(bytes.ReplaceAll(found, []byte("\r\n"), []byte("\n")), wanted):
+		case bytes.Equal(bytes.ReplaceAll(bytes.TrimPrefix(found, []byte("\uFEFF")), []byte("\r\n"), []byte("\n")), wanted):
 			delete(files, name)
 		}
 	}

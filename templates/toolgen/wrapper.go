@@ -28,10 +28,16 @@ type source struct {
 	speller
 }
 
-func newSource(home string) source {
-	file := jen.NewFilePath(home)
+func newSource(home string) source { return newSourceIn(jen.NewFilePath(home), home) }
+
+func newSourceIn(file *jen.File, home string) source {
 	file.HeaderComment(Mark)
 	return source{file, speller{home, file}}
+}
+
+func (s source) render() ([]byte, error) {
+	text, err := gotext.Render(s.File, s.home)
+	return Stamp(text), err
 }
 
 // runtime refers to a name in one of the packages beside the tools package.
@@ -94,7 +100,7 @@ func (f *Function) wrapper() ([]byte, error) {
 	}
 	s.Func().Id(f.Entry.Constructor()).Params(params...).Add(s.runtime("domain", "Tool")).Block(
 		append(declarations, jen.Return(s.runtime("domain", "Tool").Custom(gotext.Lines, fields...)))...)
-	return gotext.Render(s.File, s.home)
+	return s.render()
 }
 
 func (s source) receiverType(e Entry, packageName string) *jen.Statement {
@@ -210,5 +216,5 @@ func (f *Function) test() ([]byte, error) {
 	s.Commentf("%s does not run %s: a recorder takes its place.", name, f.label())
 	s.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
 		s.runtime("adapter/mcp/mcptest", "CheckTool").Call(jen.Id("t"), jen.Id(f.Entry.Constructor()).Call(receiver...)))
-	return gotext.Render(s.File, s.home)
+	return s.render()
 }

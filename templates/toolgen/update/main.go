@@ -11,7 +11,11 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if err := toolgen.Update(context.Background(), "."); err != nil {
+	copies, err := toolgen.Update(context.Background(), ".")
+	if err != nil {
 		log.Fatal(err)
+	}
+	for _, name := range copies {
+		log.Printf("a generated file had your changes, which are kept as %s; make them in the function instead", name)
 	}
 }

@@ -55,6 +55,22 @@ type Reply struct {
 	IsError    bool
 }
 
+// AsksForArgumentOf reports whether the reply refuses a call for one of the
+// tool's own arguments, which a caller can then put right.
+func (r Reply) AsksForArgumentOf(tool domain.Tool) bool {
+	var result domain.Envelope
+	var input struct{ Properties map[string]json.RawMessage }
+	if json.Unmarshal([]byte(r.Text), &result) != nil || json.Unmarshal([]byte(tool.Input), &input) != nil || result.Error == nil {
+		return false
+	}
+	for name := range input.Properties {
+		if rest, named := strings.CutPrefix(result.Error.Message, name); named && strings.IndexAny(rest, " .:") == 0 {
+			return r.IsError && result.Error.Code == domain.ValidationError
+		}
+	}
+	return false
+}
+
 // Start serves a service's tools on loopback, and connects to it. No call goes
 // further than the Recorder, which the adapters have for a network.
 func Start(t testing.TB, service *domain.Service, answer Answer, adapters ...domain.Adapter) *Client {
