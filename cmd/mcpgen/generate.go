@@ -81,7 +81,7 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if g.asJSON {
 		err = g.show(cmd, p)
 	} else {
-		fmt.Fprintf(text, "%sWrote %s.\n", p.Summary(), dir)
+		fmt.Fprintf(text, "%sWrote the project in %s\n", p.Summary(), dir)
 		err = printConnection(cmd, p, dir, settings)
 	}
 	if err != nil || !g.evaluate {

@@ -1,5 +1,3 @@
-//go:build linux
-
 package main
 
 import (
@@ -38,7 +36,7 @@ func mockUpstream() http.Handler {
 	mux := http.NewServeMux()
 	serve := func(pattern, media string, body func(r *http.Request, size int) string) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			size, _ := strconv.Atoi(r.PathValue("size") + r.FormValue("count")) // no size is an empty reply
+			size, _ := strconv.Atoi(strings.TrimPrefix(r.PathValue("size"), "size") + r.FormValue("count")) // no size is an empty reply
 			w.Header().Set("Content-Type", media)
 			_, _ = io.WriteString(w, body(r, size))
 		})

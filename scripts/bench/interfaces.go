@@ -1,5 +1,3 @@
-//go:build linux
-
 package main
 
 import (
@@ -20,7 +18,7 @@ func (b *bench) interfaces() error {
 		return err
 	}
 	api, small, large := b.path("api"), b.path("small-site"), b.path("large-site")
-	for dir, src := range map[string]string{api: spec, small: mock.URL + "/10/crates/", large: mock.URL + "/5000/crates/"} {
+	for dir, src := range map[string]string{api: spec, small: mock.URL + "/size10/crates/", large: mock.URL + "/size5000/crates/"} {
 		if _, err := b.execute(b.scratch, b.path("mcpgen"), src, "--out", dir); err != nil {
 			return err
 		}

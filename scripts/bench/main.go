@@ -1,5 +1,3 @@
-//go:build linux
-
 // Command bench times mcpgen beside its peers in one run, and prints the figures
 // as Markdown. It runs on Linux, from the root of the repository.
 // docs/benchmarks.md explains the method.

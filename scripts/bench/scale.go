@@ -1,11 +1,8 @@
-//go:build linux
-
 package main
 
 import (
 	"fmt"
 	"net/http/httptest"
-	"syscall"
 	"time"
 )
 
@@ -31,7 +28,7 @@ func (b *bench) scale() error {
 			return []string{fmt.Sprintf("%s/%d/docs/", mock.URL, size), "--mode", "api_docs", "--no-cache", "--dry-run"}, nil
 		}},
 		{"website to plan, a table of 1,000 rows", 1000, func(size int) ([]string, error) {
-			return []string{fmt.Sprintf("%s/%d/crates/", mock.URL, size), "--mode", "ui", "--dry-run"}, nil
+			return []string{fmt.Sprintf("%s/size%d/crates/", mock.URL, size), "--mode", "ui", "--dry-run"}, nil
 		}},
 		{"one call, a reply of 10,000 rows", 10000, func(size int) ([]string, error) {
 			return []string{"call", small, "list_rows", fmt.Sprint("count=", size)}, nil
@@ -57,10 +54,21 @@ func (b *bench) scale() error {
 	return nil
 }
 
+// timeAndMemory samples the peak while the process runs, because the one that
+// Linux reports at its exit is never below its parent's.
 func (b *bench) timeAndMemory(args []string) (figures, error) {
 	cmd, started := b.command(append([]string{b.path("mcpgen")}, args...)...), time.Now()
-	if said, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w\n%.500s", err, said)
+	if err := cmd.Start(); err != nil {
+		return nil, err
 	}
-	return figures{since(started), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
+	ended, peak := make(chan error), 0.0
+	go func() { ended <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-ended:
+			return figures{since(started), peak}, err
+		case <-time.After(2 * time.Millisecond):
+			peak = max(peak, peakMB(cmd.Process.Pid))
+		}
+	}
 }
