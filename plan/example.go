@@ -36,6 +36,14 @@ func valueOf(list []member, name string) domain.JSON {
 	return ""
 }
 
+func valuesByName(list []member) map[string]domain.JSON {
+	values := make(map[string]domain.JSON, len(list))
+	for _, m := range list {
+		values[m.name] = m.value
+	}
+	return values
+}
+
 // object writes members as an object, or as nothing if there are none.
 func object(list []member) domain.JSON {
 	if len(list) == 0 {
@@ -52,14 +60,14 @@ func object(list []member) domain.JSON {
 // exampleFor keeps the values of a drafted example that fit, and makes up the
 // required ones that are missing. It gives nothing if it cannot.
 func exampleFor(input *Schema, drafted domain.JSON) domain.JSON {
-	given := members(drafted)
+	given, required := valuesByName(members(drafted)), input.requiredSet()
 	var example []member
 	for _, property := range input.Properties {
-		value := valueOf(given, property.Name)
+		value := given[property.Name]
 		if value != "" && misfit(property.Schema, value, input.Defs) != "" {
 			value = ""
 		}
-		if value == "" && slices.Contains(input.Required, property.Name) {
+		if value == "" && required[property.Name] {
 			value = sample(property.Schema, input.Defs, 0)
 			if misfit(property.Schema, value, input.Defs) != "" {
 				return ""
@@ -124,9 +132,10 @@ func sample(s *Schema, defs Properties, depth int) domain.JSON {
 		return domain.JSON("[" + item + strings.Repeat(","+item, min(max(s.MinItems-1, 0), most/(len(item)+1))) + "]")
 	case "object":
 		var fields []member
+		schemas := s.Properties.byName()
 		for _, name := range s.Required {
 			if depth < deepest/2 {
-				fields = append(fields, member{name, sample(s.Properties.Get(name), defs, depth+1)})
+				fields = append(fields, member{name, sample(schemas[name], defs, depth+1)})
 			}
 		}
 		// An empty object shows nothing, and cannot fill a segment of a path.

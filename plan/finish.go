@@ -184,7 +184,8 @@ func (t *Tool) complete() {
 	if t.Input != nil {
 		root := *t.Input
 		root.Type, root.AnyOf = Types{"object"}, nil
-		root.Required = slices.DeleteFunc(slices.Clone(root.Required), func(name string) bool { return root.Properties.Get(name) == nil })
+		schemas := root.Properties.byName()
+		root.Required = slices.DeleteFunc(slices.Clone(root.Required), func(name string) bool { return schemas[name] == nil })
 		t.Input = &root
 	}
 	t.FitExample()

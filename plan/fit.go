@@ -142,13 +142,14 @@ func misfitItems(s *Schema, value domain.JSON, defs Properties) string {
 }
 
 func misfitMembers(s *Schema, fields []member, defs Properties) string {
+	values, schemas := valuesByName(fields), s.Properties.byName()
 	for _, name := range s.Required {
-		if valueOf(fields, name) == "" {
+		if values[name] == "" {
 			return fmt.Sprintf("must have %q", name)
 		}
 	}
 	for _, field := range fields {
-		schema := s.Properties.Get(field.name)
+		schema := schemas[field.name]
 		if schema == nil {
 			schema = s.Values
 		}

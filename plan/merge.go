@@ -97,15 +97,16 @@ func (m *toolMerge) mergeRisk(base, now *Sighting, fresh *Tool) string {
 }
 
 func (m *toolMerge) mergeParams(base, now *Sighting, fresh *Schema) {
+	before, after := base.paramsByName(), now.paramsByName()
 	for _, was := range base.params {
-		if _, stays := now.param(was.name); !stays {
+		if _, stays := after[was.name]; !stays {
 			m.dead[was.name] = true
 			m.note("parameter %s is gone", was.name)
 		}
 	}
 	for _, is := range now.params {
 		m.wanted[is.name] = true
-		was, known := base.param(is.name)
+		was, known := before[is.name]
 		switch {
 		case was == is:
 		case is.name == defsParam:
@@ -183,15 +184,15 @@ func (m *toolMerge) replaceRoute(route *domain.Route, base, now *Sighting, fresh
 	if route.API == nil || fresh.route.API == nil {
 		return
 	}
-	api := *route.API
+	api, before, after := *route.API, base.paramsByName(), now.paramsByName()
 	api.Params = slices.DeleteFunc(slices.Clone(api.Params), func(p domain.Param) bool {
-		_, was := base.param(p.WireName())
-		_, is := now.param(p.WireName())
+		_, was := before[p.WireName()]
+		_, is := after[p.WireName()]
 		return was && !is
 	})
 	for _, param := range fresh.route.API.Params {
-		was, known := base.param(param.Arg)
-		is, _ := now.param(param.Arg)
+		was, known := before[param.Arg]
+		is := after[param.Arg]
 		if (!known || is.required && !was.required) && !slices.ContainsFunc(api.Params, func(p domain.Param) bool { return p.WireName() == param.WireName() }) {
 			api.Params = append(api.Params, param)
 		}
@@ -233,7 +234,7 @@ func (m *toolMerge) finish() {
 		t.Input = &m.input
 	}
 	var faults []Fault
-	check := toolCheck{Tool: t, input: &m.input, fixed: members(t.Fixed), faults: &faults}
+	check := toolCheck{Tool: t, input: &m.input, schemas: m.input.Properties.byName(), fixed: members(t.Fixed), faults: &faults}
 	if check.example(); len(faults) > 0 {
 		t.FitExample()
 	}

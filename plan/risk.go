@@ -235,11 +235,25 @@ func privileged(e *evidence, soFar verdict) verdict {
 func RiskOfName(name string) (domain.Risk, bool) {
 	e := evidence{name: verbFirst(riskWords(name))}
 	acts := actingWord(e.name) != ""
-	if !acts && len(e.name) > 0 && (queryVerbs[e.name[0]] || e.name[0] == "is" || e.name[0] == "has") {
+	if !acts && !mayAlsoAct(e.name) && len(e.name) > 0 && (queryVerbs[e.name[0]] || e.name[0] == "is" || e.name[0] == "has") {
 		return domain.Read, true
 	}
 	v := moneyWord(&e, destructiveVerb(&e, verdict{risk: domain.Write}))
 	return v.risk, acts || v.risk != domain.Write
+}
+
+// codeVerbs act in a function's name, though in an API they are often nouns.
+var codeVerbs = setOf("exec init initialize store swap pop new make")
+
+// mayAlsoAct reports whether a name that starts as a question goes on to an
+// action, as in get_or_init, query_exec and get_set.
+func mayAlsoAct(name []string) bool {
+	for i := 1; i < len(name); i++ {
+		if codeVerbs[name[i]] && conjunctions[name[i-1]] {
+			return true
+		}
+	}
+	return len(name) == 2 && (name[1] == "exec" || name[1] == "set")
 }
 
 // Reads reports whether Finish would class a drafted API tool as a read.

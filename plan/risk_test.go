@@ -108,6 +108,7 @@ func TestRiskOfName(t *testing.T) {
 	for name, want := range map[string]domain.Risk{
 		"GetUser": domain.Read, "ReadFile": domain.Read, "HasPrefix": domain.Read, "find_or_create": domain.Write,
 		"RemoveAll": domain.Destructive, "RefundOrder": domain.Financial, "WriteFile": domain.Write, "Repeat": "",
+		"GetOrInit": "", "QueryExec": "", "GetSet": "", "GetStore": domain.Read, "FindByNameOrID": domain.Read,
 	} {
 		if got, says := RiskOfName(name); says != (want != "") || says && got != want || !says && got != domain.Write {
 			t.Errorf("%s: got %s, %t", name, got, says)

@@ -79,6 +79,23 @@ func (p Properties) Get(name string) *Schema {
 	return nil
 }
 
+// byName is for many look-ups, each of which Get would pay for in full.
+func (p Properties) byName() map[string]*Schema {
+	schemas := make(map[string]*Schema, len(p))
+	for _, property := range p {
+		schemas[property.Name] = property.Schema
+	}
+	return schemas
+}
+
+func (s *Schema) requiredSet() set {
+	required := make(set, len(s.Required))
+	for _, name := range s.Required {
+		required[name] = true
+	}
+	return required
+}
+
 // MarshalJSON writes an object that keeps the order.
 func (p Properties) MarshalJSON() ([]byte, error) { return p.appendTo(nil), nil }
 

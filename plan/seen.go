@@ -71,11 +71,12 @@ func (s *Sighting) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (s *Sighting) param(name string) (paramSighting, bool) {
-	if i := slices.IndexFunc(s.params, func(p paramSighting) bool { return p.name == name }); i >= 0 {
-		return s.params[i], true
+func (s *Sighting) paramsByName() map[string]paramSighting {
+	params := make(map[string]paramSighting, len(s.params))
+	for _, param := range s.params {
+		params[param.name] = param
 	}
-	return paramSighting{}, false
+	return params
 }
 
 // Remember records the tools as the source gave them. Code that edits a
@@ -105,8 +106,9 @@ func paramSightings(input *Schema) []paramSighting {
 		return nil
 	}
 	var list []paramSighting
+	required := input.requiredSet()
 	for _, p := range input.Properties {
-		list = append(list, sightParam(p.Name, p.Schema, slices.Contains(input.Required, p.Name)))
+		list = append(list, sightParam(p.Name, p.Schema, required[p.Name]))
 	}
 	if len(input.Defs) > 0 {
 		list = append(list, sightParam(defsParam, &Schema{Defs: input.Defs}, false))

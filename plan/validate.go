@@ -55,6 +55,7 @@ func (p *Plan) Faults() []Fault {
 		if c.input = c.Input; c.input == nil {
 			c.input = &Schema{}
 		}
+		c.schemas = c.input.Properties.byName()
 		if names[c.Name] {
 			c.fault("name", "is a duplicate name; rename one of the two tools")
 		}

@@ -12,12 +12,13 @@ import (
 // toolCheck is one tool under validation.
 type toolCheck struct {
 	*Tool
-	index  int
-	bases  []*Sighting
-	floor  verdict
-	input  *Schema
-	fixed  []member
-	faults *[]Fault
+	index   int
+	bases   []*Sighting
+	floor   verdict
+	input   *Schema
+	schemas map[string]*Schema
+	fixed   []member
+	faults  *[]Fault
 }
 
 var toolChecks = []func(*toolCheck){
@@ -70,7 +71,7 @@ func (c *toolCheck) names() []string {
 }
 
 func (c *toolCheck) known(name string) bool {
-	return c.input.Properties.Get(name) != nil || valueOf(c.fixed, name) != ""
+	return c.schemas[name] != nil || valueOf(c.fixed, name) != ""
 }
 
 func (c *toolCheck) parameters() {
@@ -100,7 +101,7 @@ func (c *toolCheck) fixedValues() {
 		c.fault("fixed", "hides a parameter with no value; write `fixed: {name: value}`")
 	}
 	for _, m := range c.fixed {
-		schema := c.input.Properties.Get(m.name)
+		schema := c.schemas[m.name]
 		switch {
 		case schema == nil && !slices.Contains(apiArgs(c.Routes), m.name) && !slices.ContainsFunc(c.Routes, isPage):
 			c.fault("fixed "+m.name, "fixes %q, which is not one of its parameters; %s", m.name, Suggest(m.name, c.names()))
@@ -140,8 +141,9 @@ func (c *toolCheck) example() {
 		return
 	}
 	given := members(c.Example)
+	values := valuesByName(given)
 	for _, m := range given {
-		schema := c.input.Properties.Get(m.name)
+		schema := c.schemas[m.name]
 		if !c.known(m.name) && c.input.Values == nil && (!c.Paged || !pagingArgs[m.name]) {
 			c.fault("example "+m.name, "has an example with the unknown argument %q; %s", m.name, Suggest(m.name, c.names()))
 		} else if fault := misfit(schema, m.value, c.input.Defs); fault != "" {
@@ -149,7 +151,7 @@ func (c *toolCheck) example() {
 		}
 	}
 	for _, name := range c.input.Required {
-		if c.known(name) && valueOf(given, name) == "" && valueOf(c.fixed, name) == "" {
+		if c.known(name) && values[name] == "" && valueOf(c.fixed, name) == "" {
 			c.fault("example", "has an example that fails its schema: add the required argument %q", name)
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -108,6 +109,9 @@ func (r *rereading) check(cmd *cobra.Command, dir string) error {
 	printChanges(cmd, changes)
 	for _, line := range p.Overrides() {
 		fmt.Fprintln(cmd.OutOrStdout(), line)
+	}
+	if len(changes) > 0 && !slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Kind != plan.Held }) {
+		return plan.ExitInvalid.Errorf("the source and the plan differ on where credentials go, which a refresh leaves to you; choose as each held line says")
 	}
 	if len(changes) > 0 {
 		return plan.ExitInvalid.Errorf("the source has drifted from the plan (%s); merge it in with: mcpgen refresh %s", plan.Count(len(changes), "change"), dir)

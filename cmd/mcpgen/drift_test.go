@@ -65,6 +65,7 @@ func TestUpkeepOfASpec(t *testing.T) {
 	w.write("export.json", driftingSpec("https://other.example", "suppliers"))
 	w.run("check out --source export.json", plan.ExitInvalid, "held", "other.example")
 	w.run("refresh out --source export.json", 0, "held")
+	w.run("check out --source export.json", plan.ExitInvalid, "leaves to you")
 	w.write(projectPlan, strings.Replace(w.has(w.read(projectPlan), "base_url: https://shop.example"), "risk: write\n    risk_reason", "risk: read\n    risk_reason", 1))
 	w.run("out", plan.ExitInvalid, plan.FileName+":", "risk_override")
 	w.write(projectPlan, strings.Replace(w.read(projectPlan), "    risk_reason", "    risk_override: it only previews\n    risk_reason", 1))
