@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,11 +8,11 @@ import (
 )
 
 var (
-	addressLabel = regexp.MustCompile(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
-	methodLabel  = regexp.MustCompile(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
-	bracketed    = regexp.MustCompile(`[\[(](/[^\s]*)[\])]$`)
-	methodTitle  = regexp.MustCompile(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
-	baseLabel    = regexp.MustCompile(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|^host:|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
+	addressLabel = lazily(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
+	methodLabel  = lazily(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
+	bracketed    = lazily(`[\[(](/[^\s]*)[\])]$`)
+	methodTitle  = lazily(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
+	baseLabel    = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|^host:|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 
 // inAddress finds an address that stands alone, and looks around it for the method.
@@ -168,7 +167,7 @@ func (p *page) titleMethod(s *section, _ int) []string {
 	return nil
 }
 
-var asParameter = regexp.MustCompile(verbs + ` (param|arg|var)\w*`)
+var asParameter = lazily(verbs + ` (param|arg|var)\w*`)
 
 // proseMethod takes the method that the sentence before or after names.
 func (p *page) proseMethod(s *section, at int) []string {
@@ -187,11 +186,11 @@ func (p *page) proseMethod(s *section, at int) []string {
 }
 
 var (
-	addressStart = regexp.MustCompile("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
-	sendingWord  = regexp.MustCompile(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
-	negation     = regexp.MustCompile(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
-	apiURL       = regexp.MustCompile(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
-	endpointWord = regexp.MustCompile("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
+	addressStart = lazily("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
+	sendingWord  = lazily(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
+	negation     = lazily(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
+	apiURL       = lazily(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
+	endpointWord = lazily("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
 )
 
 // inSentence finds "send a POST request to /path" and the like.
@@ -222,7 +221,7 @@ func inSentence(p *page, at int) []*mention {
 	return all
 }
 
-var methodRun = regexp.MustCompile(`\b` + verbs + `\b`)
+var methodRun = lazily(`\b` + verbs + `\b`)
 
 func methodsBefore(text string) []string {
 	if runs := methodRun.FindAllString(asParameter.ReplaceAllString(plain(text), ""), -1); runs != nil {

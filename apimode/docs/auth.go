@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,13 +15,13 @@ type credential struct {
 }
 
 var (
-	keyHeader  = regexp.MustCompile(`(?i)^(x-[\w-]*(key|token|secret|auth)|[\w-]*(api-?key|api-?token|access-token|auth-token|private-token|subscription-key)|token)$`)
-	notAKey    = regexp.MustCompile(`(?i)csrf|xsrf|idempoten|page|next|continuation`)
-	keyParam   = regexp.MustCompile(`(?i)^(api[_-]?key|api[_-]?token|access[_-]?token|access[_-]?key|auth[_-]?token|private[_-]token|app[_-]?key|appid)$`)
-	vagueParam = regexp.MustCompile(`(?i)^(key|token|auth)$`)
-	authTitle  = regexp.MustCompile(`(?i)\bauth|api[ -]?keys?|access tokens?|credentials|getting started`)
-	authHeader = regexp.MustCompile(`\b([A-Za-z][\w-]*)["']?: ?["']?(\S+(?: \S+)?)`)
-	authWords  = regexp.MustCompile(`(?i)\b(bearer) (token|auth)|\b(basic) (access )?auth`)
+	keyHeader  = lazily(`(?i)^(x-[\w-]*(key|token|secret|auth)|[\w-]*(api-?key|api-?token|access-token|auth-token|private-token|subscription-key)|token)$`)
+	notAKey    = lazily(`(?i)csrf|xsrf|idempoten|page|next|continuation`)
+	keyParam   = lazily(`(?i)^(api[_-]?key|api[_-]?token|access[_-]?token|access[_-]?key|auth[_-]?token|private[_-]token|app[_-]?key|appid)$`)
+	vagueParam = lazily(`(?i)^(key|token|auth)$`)
+	authTitle  = lazily(`(?i)\bauth|api[ -]?keys?|access tokens?|credentials|getting started`)
+	authHeader = lazily(`\b([A-Za-z][\w-]*)["']?: ?["']?(\S+(?: \S+)?)`)
+	authWords  = lazily(`(?i)\b(bearer) (token|auth)|\b(basic) (access )?auth`)
 )
 
 func headerCredential(name, value string) (credential, bool) {

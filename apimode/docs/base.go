@@ -2,7 +2,6 @@ package docs
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,8 +37,8 @@ func (t *tally[K]) winner() (key K, votes int) {
 }
 
 var (
-	madeUpHost = regexp.MustCompile(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^\d+(\.\d+){3}|^[^.]*$|:\D`)
-	rootWord   = regexp.MustCompile(`(?i)^(api|rest|v\d+(\.\d+)*((alpha|beta)\d*)?|\d+\.\d+|\d)$`)
+	madeUpHost = lazily(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^\d+(\.\d+){3}|^[^.]*$|:\D`)
+	rootWord   = lazily(`(?i)^(api|rest|v\d+(\.\d+)*((alpha|beta)\d*)?|\d+\.\d+|\d)$`)
 )
 
 func hostOf(origin string) string {

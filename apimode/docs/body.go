@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 	"mcpgen/templates/domain"
 )
 
-var mediaWords = regexp.MustCompile(`(?i)(x-www-form-urlencoded|form[- ](?:url-?)?encoded|\bform(?: data)? (?:param|field))|(multipart/form-data)|(content-type\W+application/json|\bjson[- ](?:encoded )?(?:request )?(?:body|payload)|request json)`)
+var mediaWords = lazily(`(?i)(x-www-form-urlencoded|form[- ](?:url-?)?encoded|\bform(?: data)? (?:param|field))|(multipart/form-data)|(content-type\W+application/json|\bjson[- ](?:encoded )?(?:request )?(?:body|payload)|request json)`)
 
 func statedMedia(text string) string {
 	if lower := strings.ToLower(text); !strings.Contains(lower, "form") && !strings.Contains(lower, "json") {

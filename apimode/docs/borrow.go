@@ -2,7 +2,6 @@ package docs
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,13 +31,13 @@ type reading struct {
 }
 
 var (
-	sameAs      = regexp.MustCompile(`(?i)\b(same|identical|similar|all( of)?( the)?|any( of)?( the)?)\b[^.]*\b(param\w*|arguments|options|fields|filters|attributes|body|format)\b[^.]*\b(as|to|of|from|in|for|by)\b|\b(param\w*|arguments|options|fields|body)\b[^.]*\b(same|identical)\b|\b(see|refer to|described in|listed in|supports?|accepts?)\b[^.]*\b(param\w*|arguments|query strings?|filters|pagination|available fields)\b|\b(param\w*|arguments)\b[^.]*\b(see|refer to)\b|\b(identical|equivalent) to\b`)
-	asAbove     = regexp.MustCompile(`(?i)\bas (for |in )?(the )?(above|previous|preceding)\b`)
-	bodyIs      = regexp.MustCompile(`(?i)\b(request body|payload|in the body|body (is|must|should|contains)|^body:)`)
-	returned    = regexp.MustCompile(`(?i)respon|return`)
-	recordTitle = regexp.MustCompile(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
-	forAll      = regexp.MustCompile(`(?i)\b(all|every) (api )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
-	sharedTitle = regexp.MustCompile(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
+	sameAs      = lazily(`(?i)\b(same|identical|similar|all( of)?( the)?|any( of)?( the)?)\b[^.]*\b(param\w*|arguments|options|fields|filters|attributes|body|format)\b[^.]*\b(as|to|of|from|in|for|by)\b|\b(param\w*|arguments|options|fields|body)\b[^.]*\b(same|identical)\b|\b(see|refer to|described in|listed in|supports?|accepts?)\b[^.]*\b(param\w*|arguments|query strings?|filters|pagination|available fields)\b|\b(param\w*|arguments)\b[^.]*\b(see|refer to)\b|\b(identical|equivalent) to\b`)
+	asAbove     = lazily(`(?i)\bas (for |in )?(the )?(above|previous|preceding)\b`)
+	bodyIs      = lazily(`(?i)\b(request body|payload|in the body|body (is|must|should|contains)|^body:)`)
+	returned    = lazily(`(?i)respon|return`)
+	recordTitle = lazily(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
+	forAll      = lazily(`(?i)\b(all|every) (api )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
+	sharedTitle = lazily(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
 )
 
 func pageAddress(address string) (key, fragment string) {

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,12 +9,12 @@ import (
 )
 
 var (
-	clientCall = regexp.MustCompile("(?im)(?:\\.(get|post|put|patch|delete)\\(\\s*f?[\"'`]|^[$ \\t]*https? (?:-\\S+ )*(get|post|put|patch|delete) [\"']?|\\bfetch\\(\\s*[\"'`])(https?://)")
-	callMethod = regexp.MustCompile(`\bmethod["']?: *["'](\w+)`)
+	clientCall = lazily("(?im)(?:\\.(get|post|put|patch|delete)\\(\\s*f?[\"'`]|^[$ \\t]*https? (?:-\\S+ )*(get|post|put|patch|delete) [\"']?|\\bfetch\\(\\s*[\"'`])(https?://)")
+	callMethod = lazily(`\bmethod["']?: *["'](\w+)`)
 	// callData opens the object that a call sends, with the keyword that says how.
-	callData = regexp.MustCompile("(?:\\b(json|data|params) ?[=:] *|(stringify)\\(\\s*|^[\"'`], *)\\{")
+	callData = lazily("(?:\\b(json|data|params) ?[=:] *|(stringify)\\(\\s*|^[\"'`], *)\\{")
 	// callItem is one of HTTPie's: name=text, name:=json or name==query.
-	callItem = regexp.MustCompile(`^([\w-]+)(==|:=|=)(.*)$`)
+	callItem = lazily(`^([\w-]+)(==|:=|=)(.*)$`)
 )
 
 // inClientCode finds calls such as requests.post("https://...") and fetch("https://...").

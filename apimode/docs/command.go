@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,11 +18,11 @@ const (
 )
 
 var (
-	curlStart = regexp.MustCompile("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
+	curlStart = lazily("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
 	// angled would be read as a redirection.
-	angled    = regexp.MustCompile(`<+([\w][\w .:|/-]*)>+`)
-	lineBreak = regexp.MustCompile("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
-	looseAnd  = regexp.MustCompile(`(\w)&(\w+=)`)
+	angled    = lazily(`<+([\w][\w .:|/-]*)>+`)
+	lineBreak = lazily("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
+	looseAnd  = lazily(`(\w)&(\w+=)`)
 )
 
 // inCommand finds curl commands.
@@ -71,7 +70,7 @@ func shellWords(command string) []string {
 	return words
 }
 
-var shellEscape = regexp.MustCompile("\\\\([\"$`&?\\\\\\[\\]{}=])")
+var shellEscape = lazily("\\\\([\"$`&?\\\\\\[\\]{}=])")
 
 func wordText(command string, parts []syntax.WordPart) string {
 	var text strings.Builder
@@ -97,7 +96,7 @@ var (
 		"--output": "o", "--cookie": "o", "--cookie-jar": "o", "--cacert": "o", "--cert": "o", "--key": "o", "--user-agent": "o", "--referer": "o",
 		"--proxy": "o", "--write-out": "o", "--unix-socket": "o", "--max-time": "o", "--resolve": "o",
 	}
-	curlShort = regexp.MustCompile(`(?s)^-([a-zA-Z#]*?)([XHdFuToAbcewmxE])(.*)$`)
+	curlShort = lazily(`(?s)^-([a-zA-Z#]*?)([XHdFuToAbcewmxE])(.*)$`)
 )
 
 func readCurl(words []string) []*mention {

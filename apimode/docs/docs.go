@@ -10,7 +10,6 @@ package docs
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -110,8 +109,8 @@ func (r *Reference) API(baseURL string) API {
 }
 
 var (
-	referenceName = regexp.MustCompile(`(?i)(^|[^a-z])(apis?|rest|endpoints?|reference|rpc)([^a-z]|$)`)
-	prefaceName   = regexp.MustCompile(`(?i)index|readme|overview|intro|start|basics|auth|general|conventions|/$`)
+	referenceName = lazily(`(?i)(^|[^a-z])(apis?|rest|endpoints?|reference|rpc)([^a-z]|$)`)
+	prefaceName   = lazily(`(?i)index|readme|overview|intro|start|basics|auth|general|conventions|/$`)
 )
 
 // markForeign marks the guides around a reference. Their examples still show

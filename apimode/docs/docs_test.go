@@ -153,3 +153,12 @@ func checkSound(t *testing.T, page []byte) {
 		}
 	}
 }
+
+func TestExpressionsCompile(t *testing.T) {
+	if len(expressions) == 0 {
+		t.Fatal("none is listed")
+	}
+	for _, e := range expressions {
+		e.compiled() // panics on a faulty one
+	}
+}

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -63,18 +62,18 @@ func merge(fields, more []field) []field {
 
 var kinds = []struct {
 	kind    string
-	pattern *regexp.Regexp
+	pattern *expression
 }{
-	{"array", regexp.MustCompile(`\b(arrays?|list)\b|\[\]|^\[\w+\]`)},
-	{"boolean", regexp.MustCompile(`\bbool(ean)?s?\b|^true\W+(or )?false$`)},
-	{"string", regexp.MustCompile(`\b(str|strings?|text|date|datetime|date-time|uuid|url|uri|enum|email|duration|iso ?8601|rfc ?3339)\b`)},
-	{"integer", regexp.MustCompile(`\b(u?int(eger)?s?(32|64)?|long)\b`)},
-	{"number", regexp.MustCompile(`\b(numbers?|float(32|64)?|double|decimal|numeric)\b`)},
-	{"object", regexp.MustCompile(`\b(objects?|hash|map|dict(ionary)?)\b`)},
-	{"file", regexp.MustCompile(`\b(file|binary)\b`)},
+	{"array", lazily(`\b(arrays?|list)\b|\[\]|^\[\w+\]`)},
+	{"boolean", lazily(`\bbool(ean)?s?\b|^true\W+(or )?false$`)},
+	{"string", lazily(`\b(str|strings?|text|date|datetime|date-time|uuid|url|uri|enum|email|duration|iso ?8601|rfc ?3339)\b`)},
+	{"integer", lazily(`\b(u?int(eger)?s?(32|64)?|long)\b`)},
+	{"number", lazily(`\b(numbers?|float(32|64)?|double|decimal|numeric)\b`)},
+	{"object", lazily(`\b(objects?|hash|map|dict(ionary)?)\b`)},
+	{"file", lazily(`\b(file|binary)\b`)},
 }
 
-var alternative = regexp.MustCompile(`\bor\b|\w ?[|/] ?\w`)
+var alternative = lazily(`\bor\b|\w ?[|/] ?\w`)
 
 // setType reads a type as people write it. One with alternatives stays open.
 func (f *field) setType(text string) {
@@ -102,21 +101,21 @@ func (f *field) setType(text string) {
 const literal = "(?:`[^`]+`|\"[^\"]+\"|'[^']+')"
 
 var (
-	saysOptional = regexp.MustCompile(`(?i)\boptional\b|\bnot required\b|\brequired\??: (no|false)\b`)
-	saysRequired = regexp.MustCompile(`(?i)(^|[.(\[,;:–—-]\s*|\n|\b(?:is|string|integer|boolean|number|object|array) )(required|mandatory)\s*($|[.)\],;:–—\n-])|^(?-i:(Required|REQUIRED|required) [A-Z])|\b(mandatory|required)$`)
-	saysReadOnly = regexp.MustCompile(`(?i)(^|[.(\[,]\s*)read[- ]?only\W*$|[(\[]read[- ]?only|^read[- ]?only[.,]`)
-	saysDefault  = regexp.MustCompile("(?i)\\bdefaults?(?: value)?(?: is| to|:|=| =)?:?\\s*(" + literal + `|-?\d+(?:\.\d+)?\b|true\b|false\b)`)
-	saysChoices  = regexp.MustCompile(`(?i)(?:\bone of(?: the following)?|\b(?:valid|possible|allowed|accepted|supported|available) (?:values|options)(?: are)?|\b(?:options|choices|enum|values):|\b(?:can|must) be(?: either)?|\beither)[:\s]*(` + literal + `(?:(?:\s*\(default\))?(?:,? or |,? and |\s*[,|/\n]\s*)` + literal + `)+)(?:\s*\(default\))?\s*(?:$|[.;)])`)
+	saysOptional = lazily(`(?i)\boptional\b|\bnot required\b|\brequired\??: (no|false)\b`)
+	saysRequired = lazily(`(?i)(^|[.(\[,;:–—-]\s*|\n|\b(?:is|string|integer|boolean|number|object|array) )(required|mandatory)\s*($|[.)\],;:–—\n-])|^(?-i:(Required|REQUIRED|required) [A-Z])|\b(mandatory|required)$`)
+	saysReadOnly = lazily(`(?i)(^|[.(\[,]\s*)read[- ]?only\W*$|[(\[]read[- ]?only|^read[- ]?only[.,]`)
+	saysDefault  = lazily("(?i)\\bdefaults?(?: value)?(?: is| to|:|=| =)?:?\\s*(" + literal + `|-?\d+(?:\.\d+)?\b|true\b|false\b)`)
+	saysChoices  = lazily(`(?i)(?:\bone of(?: the following)?|\b(?:valid|possible|allowed|accepted|supported|available) (?:values|options)(?: are)?|\b(?:options|choices|enum|values):|\b(?:can|must) be(?: either)?|\beither)[:\s]*(` + literal + `(?:(?:\s*\(default\))?(?:,? or |,? and |\s*[,|/\n]\s*)` + literal + `)+)(?:\s*\(default\))?\s*(?:$|[.;)])`)
 	// With no quotation marks, only single words that end their sentence are taken.
-	bareDefault = regexp.MustCompile(`\b[Dd]efault: ([a-z][\w-]*)\s*(?:$|[.;)](?:\s|$))`)
-	bareChoices = regexp.MustCompile(`(?i)\b(?:one of|(?:valid|possible|allowed) values(?: are)?):? ([\w-]+(?:(?:,? or |, ?| ?\| ?)[\w-]+)+)\s*(?:$|[.;)](?:\s|$))`)
-	choiceGap   = regexp.MustCompile(`,? or |, ?| ?\| ?`)
-	literals    = regexp.MustCompile(literal)
-	several     = regexp.MustCompile(`(?i)comma|separated|multiple|one or more|combination|list of`)
+	bareDefault = lazily(`\b[Dd]efault: ([a-z][\w-]*)\s*(?:$|[.;)](?:\s|$))`)
+	bareChoices = lazily(`(?i)\b(?:one of|(?:valid|possible|allowed) values(?: are)?):? ([\w-]+(?:(?:,? or |, ?| ?\| ?)[\w-]+)+)\s*(?:$|[.;)](?:\s|$))`)
+	choiceGap   = lazily(`,? or |, ?| ?\| ?`)
+	literals    = lazily(literal)
+	several     = lazily(`(?i)comma|separated|multiple|one or more|combination|list of`)
 	// openEnded is a list that goes on, or one of fields of which some must be given.
-	openEnded = regexp.MustCompile(`(?i)\b(etc|others?|least|exactly|only|most)\b|\d-\d`)
-	codeSpan  = regexp.MustCompile("`([^`]+)`")
-	fieldName = regexp.MustCompile(`^[A-Za-z_$@][\w$-]*(?:\.[A-Za-z_][\w-]*|\[[\w.-]*\]|:[a-z]+)*$`)
+	openEnded = lazily(`(?i)\b(etc|others?|least|exactly|only|most)\b|\d-\d`)
+	codeSpan  = lazily("`([^`]+)`")
+	fieldName = lazily(`^[A-Za-z_$@][\w$-]*(?:\.[A-Za-z_][\w-]*|\[[\w.-]*\]|:[a-z]+)*$`)
 )
 
 func codeSpans(text string) []string {
@@ -174,7 +173,7 @@ func (f *field) setChoices(list string) {
 	}
 }
 
-var nameMarks = regexp.MustCompile(`(?i)^[\s↳└├─»›>*•+:?&-]+|[\s*?:†-]+$`)
+var nameMarks = lazily(`(?i)^[\s↳└├─»›>*•+:?&-]+|[\s*?:†-]+$`)
 
 // newField reads a name, with the marks that tables put on one.
 func newField(written string) (field, bool) {
@@ -203,4 +202,4 @@ func namedFields(text string) []field {
 	return fields
 }
 
-var parenthesis = regexp.MustCompile(`\([^()]*\)`)
+var parenthesis = lazily(`\([^()]*\)`)

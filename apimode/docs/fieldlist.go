@@ -1,22 +1,21 @@
 package docs
 
 import (
-	"regexp"
 	"strings"
 
 	"mcpgen/crawl/document"
 )
 
 var (
-	typeWords = regexp.MustCompile(`(?i)^(?:(?:string|str|text|integer|int|int32|int64|long|number|float|double|decimal|boolean|bool|array|list|object|hash|map|dict|enum|date|datetime|timestamp|uuid|file|json|required|optional|nullable|deprecated|null)s?\b(?: of| or)?[\s,|/<>\[\].]*)+`)
-	separator = regexp.MustCompile(`^\s*(?::|[–—→]|--?\s|=)`)
-	firstWord = regexp.MustCompile(`^[^\s:(=,]+`)
-	aside     = regexp.MustCompile(`^[\s:,–—-]*(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\)|\[([^\[\]]*(?:\[\])?)\]|=\s*(<[^>]*>|\[[^\]]*\]|\{[^}]*\}|[^\s:]*))`)
+	typeWords = lazily(`(?i)^(?:(?:string|str|text|integer|int|int32|int64|long|number|float|double|decimal|boolean|bool|array|list|object|hash|map|dict|enum|date|datetime|timestamp|uuid|file|json|required|optional|nullable|deprecated|null)s?\b(?: of| or)?[\s,|/<>\[\].]*)+`)
+	separator = lazily(`^\s*(?::|[–—→]|--?\s|=)`)
+	firstWord = lazily(`^[^\s:(=,]+`)
+	aside     = lazily(`^[\s:,–—-]*(?:\(([^()]*(?:\([^()]*\)[^()]*)*)\)|\[([^\[\]]*(?:\[\])?)\]|=\s*(<[^>]*>|\[[^\]]*\]|\{[^}]*\}|[^\s:]*))`)
 	// typedDefault is a type with the default after it: (int: 10).
-	typedDefault = regexp.MustCompile(`^\s*(?:string|int|bool|float|duration)\w*: ("[^"<]+"|-?[\d.]+|true|false)\s*$`)
-	closingType  = regexp.MustCompile(`\(([^()]+)\)\.?$`)
+	typedDefault = lazily(`^\s*(?:string|int|bool|float|duration)\w*: ("[^"<]+"|-?[\d.]+|true|false)\s*$`)
+	closingType  = lazily(`\(([^()]+)\)\.?$`)
 	// remark opens a list item that is not about a parameter.
-	remark = regexp.MustCompile(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None)s?$`)
+	remark = lazily(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None)s?$`)
 )
 
 // entry reads the block that opens a parameter: "name (type, required): text".
@@ -73,7 +72,7 @@ func entry(block document.Block) (fields []field) {
 	return append([]field{f}, others...)
 }
 
-var nextName = regexp.MustCompile("^(?:,| and| or| /) `[^`]+`")
+var nextName = lazily("^(?:,| and| or| /) `[^`]+`")
 
 func startsLower(text string) bool { return text != "" && text[0] >= 'a' && text[0] <= 'z' }
 
@@ -156,7 +155,7 @@ func (p *page) listFields(at, end, nesting int) (fields []field, next int) {
 	return fields, next
 }
 
-var leadsToChoices = regexp.MustCompile(`(?i)(one of( the following)?|(valid|possible|allowed|accepted|supported) (values|options)( are)?)( values)?:$`)
+var leadsToChoices = lazily(`(?i)(one of( the following)?|(valid|possible|allowed|accepted|supported) (values|options)( are)?)( values)?:$`)
 
 // adopt takes what is listed under a field as its own fields or as its choices.
 func (f *field) adopt(inner []field) {

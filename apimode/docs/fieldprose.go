@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"mcpgen/templates/domain"
@@ -10,16 +9,16 @@ import (
 
 var (
 	spanList     = "`[^`]+`(?:(?: \\([^()]*\\))?(?:,? and |,? or |, )`[^`]+`)*"
-	namedInProse = regexp.MustCompile("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
-	leadingSpans = regexp.MustCompile(spanList)
+	namedInProse = lazily("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	leadingSpans = lazily(spanList)
 	// quotedName is a parameter's name between quotation marks.
-	quotedName = regexp.MustCompile(`((?:parameter|argument) (?:called |named )?)["“]([\w-]+)["”]|["“]([\w-]+)["”]( (?:query )?(?:parameter|argument))`)
-	loneQuery  = regexp.MustCompile("`[?&]([\\w-]+=[^`\\s]*)`")
-	bodyField  = regexp.MustCompile("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
-	sendsBody  = regexp.MustCompile(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
+	quotedName = lazily(`((?:parameter|argument) (?:called |named )?)["“]([\w-]+)["”]|["“]([\w-]+)["”]( (?:query )?(?:parameter|argument))`)
+	loneQuery  = lazily("`[?&]([\\w-]+=[^`\\s]*)`")
+	bodyField  = lazily("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
+	sendsBody  = lazily(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
 	// condition is a clause that offers a parameter, whatever the rest denies.
-	condition = regexp.MustCompile(`^(If|When) [^,]* is (provided|given|set|present|passed|specified),`)
-	denied    = regexp.MustCompile(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
+	condition = lazily(`^(If|When) [^,]* is (provided|given|set|present|passed|specified),`)
+	denied    = lazily(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
 )
 
 // proseFields finds "the `name` parameter" in sentences and, for a request that
@@ -64,7 +63,7 @@ func proseFields(text string, body bool) []field {
 	return fields
 }
 
-var inlineList = regexp.MustCompile("^(?i:(requires|required|expects)|accepts|takes|optional) ?: *`")
+var inlineList = lazily("^(?i:(requires|required|expects)|accepts|takes|optional) ?: *`")
 
 // inlineFields reads "Requires: `name`, `tags (array)`".
 func inlineFields(text string) []field {

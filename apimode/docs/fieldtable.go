@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 )
 
 var (
-	nameColumn = regexp.MustCompile(`(?i)\b(param\w*|arg\w*|name|field|attribute|property|key|option|header|filter|variable|element|input)s?\b`)
-	yes        = regexp.MustCompile(`(?i)^(\{[\w-]+\} |[✓✔✅]\S* )?(yes|y|true|required|mandatory|x|✓|✔️?|✅|\*)\.?$`)
+	nameColumn = lazily(`(?i)\b(param\w*|arg\w*|name|field|attribute|property|key|option|header|filter|variable|element|input)s?\b`)
+	yes        = lazily(`(?i)^(\{[\w-]+\} |[✓✔✅]\S* )?(yes|y|true|required|mandatory|x|✓|✔️?|✅|\*)\.?$`)
 	places     = map[string]domain.Place{
 		"query": domain.InQuery, "querystring": domain.InQuery, "url": domain.InQuery, "path": domain.InPath, "header": domain.InHeader,
 		"body": domain.InField, "form": domain.InField, "formdata": domain.InField, "json": domain.InField,
@@ -21,36 +20,36 @@ var (
 // columns read a table's cells by their heading. The first that matches wins,
 // and a cell under any other heading is description.
 var columns = []struct {
-	heading *regexp.Regexp
+	heading *expression
 	read    func(f *field, cell string)
 }{
-	{regexp.MustCompile(`^(in|kind|location|located in|place|where|source|(param\w*|request) type)$`), func(f *field, cell string) {
+	{lazily(`^(in|kind|location|located in|place|where|source|(param\w*|request) type)$`), func(f *field, cell string) {
 		if f.in = places[strings.ToLower(strings.ReplaceAll(plain(cell), " ", ""))]; f.in == "" {
 			f.setType(cell)
 		}
 	}},
-	{regexp.MustCompile(`^(is )?(req|mandatory|necess)`), func(f *field, cell string) {
+	{lazily(`^(is )?(req|mandatory|necess)`), func(f *field, cell string) {
 		f.required = f.required || yes.MatchString(plain(cell))
 		f.optional = !f.required
 	}},
-	{regexp.MustCompile(`^optional`), func(f *field, cell string) {
+	{lazily(`^optional`), func(f *field, cell string) {
 		f.required = slices.Contains([]string{"no", "false", "required"}, strings.ToLower(plain(cell)))
 		f.optional = !f.required
 	}},
-	{regexp.MustCompile(`\b(type|schema|format)\b`), func(f *field, cell string) {
+	{lazily(`\b(type|schema|format)\b`), func(f *field, cell string) {
 		if place := places[strings.ToLower(plain(cell))]; place != "" && place != domain.InField && !strings.EqualFold(plain(cell), "url") {
 			f.in = place
 		}
 		f.setType(cell)
 		f.qualify(cell)
 	}},
-	{regexp.MustCompile(`^default`), func(f *field, cell string) {
+	{lazily(`^default`), func(f *field, cell string) {
 		if cell = unquote(cell); !absent.MatchString(cell) && !strings.ContainsAny(cell, " `") && cell != "unset" && cell != "null" {
 			f.fallback = cell
 		}
 	}},
-	{regexp.MustCompile(`^(example|sample)`), func(f *field, cell string) { f.example = exampleValue(unquote(cell)) }},
-	{regexp.MustCompile(`^((valid|allowed|possible|accepted) values|choices|enum)$`), func(f *field, cell string) { f.describe("One of: " + cell + ".") }},
+	{lazily(`^(example|sample)`), func(f *field, cell string) { f.example = exampleValue(unquote(cell)) }},
+	{lazily(`^((valid|allowed|possible|accepted) values|choices|enum)$`), func(f *field, cell string) { f.describe("One of: " + cell + ".") }},
 }
 
 // tableFields reads a table with a row for each parameter. stated reports

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -83,7 +82,7 @@ func (m *mention) turn() int {
 	return turn
 }
 
-var allMethod = regexp.MustCompile(`(?i:\b(?:all|every|each)\b[^.]{0,40}\b(?:requests?|calls?|methods?|endpoints?|commands?)\b[^.]{0,60}?)\b(GET|POST)\b([^.]*)`)
+var allMethod = lazily(`(?i:\b(?:all|every|each)\b[^.]{0,40}\b(?:requests?|calls?|methods?|endpoints?|commands?)\b[^.]{0,60}?)\b(GET|POST)\b([^.]*)`)
 
 func spokenMethod(pages []*page) string {
 	for _, p := range pages {
@@ -197,12 +196,12 @@ func (f *folder) subjectOf(m *mention) *mention {
 }
 
 var (
-	valueLike = regexp.MustCompile(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
+	valueLike = lazily(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
 	// identifier is a segment that can only be some record's.
-	identifier = regexp.MustCompile(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,}|\d+(?:\.\d+){3}|(?:my|example|sample|some|your)[-_.][\w.!-]+?|foo|bar|foobar)(\.(json|xml))?$`)
+	identifier = lazily(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,}|\d+(?:\.\d+){3}|(?:my|example|sample|some|your)[-_.][\w.!-]+?|foo|bar|foobar)(\.(json|xml))?$`)
 	// pastTitle heads a list of what the API once was.
-	pastTitle = regexp.MustCompile(`(?i)^(breaking changes|changes (from|since|in)|change ?log|migrating from|upgrading from|removed )`)
-	notAnAPI  = regexp.MustCompile(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
+	pastTitle = lazily(`(?i)^(breaking changes|changes (from|since|in)|change ?log|migrating from|upgrading from|removed )`)
+	notAnAPI  = lazily(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
 )
 
 // credible reports whether a mention that fits no endpoint is one itself.

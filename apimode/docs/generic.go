@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func expandGeneric(endpoints []*endpoint) []*endpoint {
 	return out
 }
 
-var resourceLabel = regexp.MustCompile(`(?i)\b(resources|endpoints|entities|collections|resource types)\b`)
+var resourceLabel = lazily(`(?i)\b(resources|endpoints|entities|collections|resource types)\b`)
 
 // resourceNames lists what may fill a generic slot: its stated choices, a list
 // of resources on its page, or else what other paths have in that place.

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -111,16 +110,16 @@ const (
 )
 
 var (
-	methodWord = regexp.MustCompile(`\b` + verb + `\b`)
-	methodList = regexp.MustCompile(`(?i)^[\[(]?\s*` + verbs + `\s*[\])]?:?$`)
+	methodWord = lazily(`\b` + verb + `\b`)
+	methodList = lazily(`(?i)^[\[(]?\s*` + verbs + `\s*[\])]?:?$`)
 	// requestStart matches up to the address. A method in lower case must be
 	// followed by what is plainly one.
-	requestStart  = regexp.MustCompile(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s+(/[^\s/]|https?://))`)
-	requestInside = regexp.MustCompile(`\b(` + verbs + `)\s+(/|https?://)`)
-	alternate     = regexp.MustCompile(`^,?\s+(or |and |\| )?\s*`)
-	protocol      = regexp.MustCompile(`^\s+HTTP/\d`)
-	headerLine    = regexp.MustCompile(`^([A-Za-z][\w-]*):\s*(.*)$`)
-	illustration  = regexp.MustCompile(`(?i)\b(example|sample|e\.g|for instance|such as)`)
+	requestStart  = lazily(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s+(/[^\s/]|https?://))`)
+	requestInside = lazily(`\b(` + verbs + `)\s+(/|https?://)`)
+	alternate     = lazily(`^,?\s+(or |and |\| )?\s*`)
+	protocol      = lazily(`^\s+HTTP/\d`)
+	headerLine    = lazily(`^([A-Za-z][\w-]*):\s*(.*)$`)
+	illustration  = lazily(`(?i)\b(example|sample|e\.g|for instance|such as)`)
 )
 
 func methodsIn(text string) []string {

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -44,9 +43,9 @@ func (m *mention) addHeader(name, value string) {
 	}
 }
 
-var mediaName = regexp.MustCompile(`^[a-z]+/[\w.+-]+`)
+var mediaName = lazily(`^[a-z]+/[\w.+-]+`)
 
-var formText = regexp.MustCompile(`^[\w.%\[\]-]+=`)
+var formText = lazily(`^[\w.%\[\]-]+=`)
 
 func (s *sample) setBody(body string) {
 	if formText.MatchString(body) {

@@ -1,16 +1,15 @@
 package docs
 
 import (
-	"regexp"
 	"strings"
 
 	"mcpgen/crawl/document"
 )
 
 var (
-	titleParts = regexp.MustCompile(` [|–—·•»-] |: `)
-	aboutDocs  = regexp.MustCompile(`(?i)\b(apis?|rest(ful?l)?|https?|web|json|rpc|reference|documentation|docs|developers?|guides?|manual|overview|introduction|endpoints?|the|home|v?\d+(\.\d+)*)\b|[®™()/]`)
-	properNoun = regexp.MustCompile(`\b[a-z]+ ([A-Z][a-z]\w+)`)
+	titleParts = lazily(` [|–—·•»-] |: `)
+	aboutDocs  = lazily(`(?i)\b(apis?|rest(ful?l)?|https?|web|json|rpc|reference|documentation|docs|developers?|guides?|manual|overview|introduction|endpoints?|the|home|v?\d+(\.\d+)*)\b|[®™()/]`)
+	properNoun = lazily(`\b[a-z]+ ([A-Z][a-z]\w+)`)
 )
 
 // product is the part of the entry page's title that is not about documentation

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +19,11 @@ const (
 
 var (
 	// ownHeader is a header that the server sets itself, or that no caller needs.
-	ownHeader  = regexp.MustCompile(`(?i)^(accept.*|content-.*|authorization|cookie|host|user-agent|transfer-encoding|connection|date|origin)$`)
-	pointing   = regexp.MustCompile(`^The following (\w+)`)
-	history    = regexp.MustCompile(`^(?i:(changed|new|added|available) (in|since) (version|v?\d)|since v?\d|!!! )`)
-	asShown    = regexp.MustCompile(`,? as (shown|follows)\b.*:$`)
-	deprecated = regexp.MustCompile(`(?i)[(\[]deprecated|^deprecated\b|\bdeprecated$|^this (api|endpoint|method|call) (is|has been) deprecated`)
+	ownHeader  = lazily(`(?i)^(accept.*|content-.*|authorization|cookie|host|user-agent|transfer-encoding|connection|date|origin)$`)
+	pointing   = lazily(`^The following (\w+)`)
+	history    = lazily(`^(?i:(changed|new|added|available) (in|since) (version|v?\d)|since v?\d|!!! )`)
+	asShown    = lazily(`,? as (shown|follows)\b.*:$`)
+	deprecated = lazily(`(?i)[(\[]deprecated|^deprecated\b|\bdeprecated$|^this (api|endpoint|method|call) (is|has been) deprecated`)
 )
 
 // operation lowers an endpoint. base counts the segments that the base URL holds.

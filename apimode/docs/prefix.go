@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -34,7 +33,7 @@ func exampleLeads(all []*mention, short *trie) map[*mention][]string {
 	return leads
 }
 
-var parentAddress = regexp.MustCompile(`(?i)^\{(\w+?)[_-]?(ref|href|url|uri|link|location)\}$`)
+var parentAddress = lazily(`(?i)^\{(\w+?)[_-]?(ref|href|url|uri|link|location)\}$`)
 
 // complete spells out the paths that the docs shorten in some places and not in
 // others, and those that start with the address of a record, as in {order_url}/items.

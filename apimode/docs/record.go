@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,11 +25,11 @@ func withoutRecords(segments []string) []string {
 
 var (
 	// fixedWord stands where a record's name could, and is none.
-	fixedWord = regexp.MustCompile(`(?i)^(me|self|my|current|own|all|new|search|find|lookup|query|list|count|show|get|view|info|details?|status|random|latest|recent|popular|top|bulk|batch|by[-_]?\w+)$`)
-	stockName = regexp.MustCompile(`(?i)^(alice|bob|carol|j(ohn|ane)?[._-]?doe|acme|hello-?world)$`)
-	oneOfKind = regexp.MustCompile(`\b(?:an?|one|single|specific|given|particular) ([a-z]+)`)
-	byKey     = regexp.MustCompile(`\bby (?:its )?(name|slug|code|key|username|handle|id)\b`)
-	offered   = regexp.MustCompile("(?i)\\b(?:(?:for example|for instance|e\\.g\\.|such as|named|called),? [`\"']([\\w.-]+)[`\"']|replace [`\"']([\\w.-]+)[`\"'] with (?:the|your|an?) )")
+	fixedWord = lazily(`(?i)^(me|self|my|current|own|all|new|search|find|lookup|query|list|count|show|get|view|info|details?|status|random|latest|recent|popular|top|bulk|batch|by[-_]?\w+)$`)
+	stockName = lazily(`(?i)^(alice|bob|carol|j(ohn|ane)?[._-]?doe|acme|hello-?world)$`)
+	oneOfKind = lazily(`\b(?:an?|one|single|specific|given|particular) ([a-z]+)`)
+	byKey     = lazily(`\bby (?:its )?(name|slug|code|key|username|handle|id)\b`)
+	offered   = lazily("(?i)\\b(?:(?:for example|for instance|e\\.g\\.|such as|named|called),? [`\"']([\\w.-]+)[`\"']|replace [`\"']([\\w.-]+)[`\"'] with (?:the|your|an?) )")
 )
 
 // recordRules tell that a word in an example's path is one record's name, and

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func hintsReference(sentence string) bool {
 	return slices.ContainsFunc([]string{"param", "argument", "same", "identical", "equivalent", "option", "field", "filter", "pagina", "query str"}, func(word string) bool { return strings.Contains(sentence, word) })
 }
 
-var afterAs = regexp.MustCompile(`(?i)\b(?:as|of|to|see) (?:for |in )?(?:the )?["“]?([\w ./-]+?)["”]?(?: (?:endpoint|method|call|request|above|api))*[.,]?$`)
+var afterAs = lazily(`(?i)\b(?:as|of|to|see) (?:for |in )?(?:the )?["“]?([\w ./-]+?)["”]?(?: (?:endpoint|method|call|request|above|api))*[.,]?$`)
 
 func (l library) resolve(e *endpoint, block span, sentence string) (others []*endpoint) {
 	for _, m := range block.mentions() {

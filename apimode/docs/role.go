@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"strings"
 
 	"mcpgen/crawl/document"
@@ -32,30 +31,30 @@ func (r role) input() bool { return r >= ofHeaders && r <= ofParams }
 // labelRules name the role of a label. The first that matches wins.
 var labelRules = []struct {
 	role    role
-	pattern *regexp.Regexp
+	pattern *expression
 }{
-	{ofRequest, regexp.MustCompile(`^requests? (and|&|/) responses?`)},
-	{ofResponse, regexp.MustCompile(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters))?$`)},
-	{ofHeaders, regexp.MustCompile(`\bheaders?\b`)},
-	{ofQuery, regexp.MustCompile(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
-	{ofPath, regexp.MustCompile(`\b(path|route) (param|var|arg)|^path$`)},
-	{ofQuery, regexp.MustCompile(`\bur[li] (param|arg)`)},
-	{ofBody, regexp.MustCompile(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
-	{ofParams, regexp.MustCompile(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^options$`)},
-	{ofExample, regexp.MustCompile(`\b(examples?|samples?)\b`)},
-	{ofOther, regexp.MustCompile(`\b(scopes?|permissions?|(possible|valid|allowed) values|version history|changelog|see also)\b`)},
-	{ofFields, regexp.MustCompile(`\b(fields|attributes|properties|keys)\b`)},
-	{ofRequest, regexp.MustCompile(`\b(request|endpoint|url)\b`)},
+	{ofRequest, lazily(`^requests? (and|&|/) responses?`)},
+	{ofResponse, lazily(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters))?$`)},
+	{ofHeaders, lazily(`\bheaders?\b`)},
+	{ofQuery, lazily(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
+	{ofPath, lazily(`\b(path|route) (param|var|arg)|^path$`)},
+	{ofQuery, lazily(`\bur[li] (param|arg)`)},
+	{ofBody, lazily(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
+	{ofParams, lazily(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^options$`)},
+	{ofExample, lazily(`\b(examples?|samples?)\b`)},
+	{ofOther, lazily(`\b(scopes?|permissions?|(possible|valid|allowed) values|version history|changelog|see also)\b`)},
+	{ofFields, lazily(`\b(fields|attributes|properties|keys)\b`)},
+	{ofRequest, lazily(`\b(request|endpoint|url)\b`)},
 }
 
 var (
-	returning = regexp.MustCompile(`\b(returns?|results?|output|receive)\b.*\b(following|these|fields|format|with|like)\b`)
-	sending   = regexp.MustCompile(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
+	returning = lazily(`\b(returns?|results?|output|receive)\b.*\b(following|these|fields|format|with|like)\b`)
+	sending   = lazily(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
 	// aboutEndpoint leads into a request line, whatever it says is returned.
-	aboutEndpoint = regexp.MustCompile(`\bfollowing (endpoint|request|call|url|route)s?\b`)
+	aboutEndpoint = lazily(`\bfollowing (endpoint|request|call|url|route)s?\b`)
 	// aboutReply starts a description of the reply that has no label of its own.
-	aboutReply = regexp.MustCompile(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
-	supplying  = regexp.MustCompile(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
+	aboutReply = lazily(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
+	supplying  = lazily(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
 )
 
 func labelRole(label string) role {
@@ -97,7 +96,7 @@ func introRole(text string) role {
 	return r
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!?]\s+[^a-z\s]|\w\w[.!?]\s+[a-z]`)
+var sentenceEnd = lazily(`[.!?]\s+[^a-z\s]|\w\w[.!?]\s+[a-z]`)
 
 func sentences(text string) []string {
 	var parts []string
@@ -189,4 +188,4 @@ func roles(blocks []document.Block) []role {
 	return out
 }
 
-var action = regexp.MustCompile(`(?i)^(get|list|create|update|delete|add|remove|set|retrieve|fetch|search|edit|send|show|view)(ting|ing|s)? (a |an |the |all )|(?i)^(list|create|update|delete|add|remove|set|retrieve|fetch|edit|send)\b`)
+var action = lazily(`(?i)^(get|list|create|update|delete|add|remove|set|retrieve|fetch|search|edit|send|show|view)(ting|ing|s)? (a |an |the |all )|(?i)^(list|create|update|delete|add|remove|set|retrieve|fetch|edit|send)\b`)

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,8 +8,8 @@ import (
 )
 
 var (
-	addressColumn = regexp.MustCompile(`(?i)\b(endpoint|url|uri|path|route|resource|request|call|api)s?\b`)
-	paramsColumn  = regexp.MustCompile(`(?i)\b(param|arg)`)
+	addressColumn = lazily(`(?i)\b(endpoint|url|uri|path|route|resource|request|call|api)s?\b`)
+	paramsColumn  = lazily(`(?i)\b(param|arg)`)
 )
 
 // inTable finds endpoints in rows, in a grid with a column for each method, or
@@ -109,7 +108,7 @@ func inRow(header, row []string) []*mention {
 	return found
 }
 
-var absent = regexp.MustCompile(`(?i)^(|[-–—✗✘❌]|no|n/?a|none|error|not .*|40[45].*)$`)
+var absent = lazily(`(?i)^(|[-–—✗✘❌]|no|n/?a|none|error|not .*|40[45].*)$`)
 
 // cellEndpoints reads a cell that holds request lines, or else addresses alone.
 func cellEndpoints(text string, unrooted bool) (lines []*mention, addresses []target) {
@@ -136,4 +135,4 @@ func cellEndpoints(text string, unrooted bool) (lines []*mention, addresses []ta
 
 func isMethod(cell string) bool { return methodsOnly(cell) != nil }
 
-var namesRows = regexp.MustCompile(`(?i)name|action|operation|function|task|description|purpose|resource`).MatchString
+var namesRows = lazily(`(?i)name|action|operation|function|task|description|purpose|resource`).MatchString

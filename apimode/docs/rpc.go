@@ -1,19 +1,18 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
 	// genericSlot stands for the name of a resource or a command, not for a record.
-	genericSlot  = regexp.MustCompile(`(?i)\{(api[_-]?)?(endpoint|resource|method|command|cmd|action|function|operation|call|entity)([_-]?(name|type))?\}`)
-	commandName  = regexp.MustCompile(`^/?([a-z][a-zA-Z\d]*(?:[./_-][a-zA-Z][a-zA-Z\d]*)*|[A-Z][a-z\d]+(?:\.?[A-Z][a-z\d]+)+) ?(?:\((.*)\)|: .*)?$`)
-	commandLabel = regexp.MustCompile(`(?i)^(?:name|command|method|function|action|call): *(\S+)$`)
+	genericSlot  = lazily(`(?i)\{(api[_-]?)?(endpoint|resource|method|command|cmd|action|function|operation|call|entity)([_-]?(name|type))?\}`)
+	commandName  = lazily(`^/?([a-z][a-zA-Z\d]*(?:[./_-][a-zA-Z][a-zA-Z\d]*)*|[A-Z][a-z\d]+(?:\.?[A-Z][a-z\d]+)+) ?(?:\((.*)\)|: .*)?$`)
+	commandLabel = lazily(`(?i)^(?:name|command|method|function|action|call): *(\S+)$`)
 	// genericName is such a slot in an address that has not been parsed yet.
-	genericName = regexp.MustCompile(`(?i)/([{<\[:$]+(api_?)?(endpoint|resource|method|command|action|function)(_?name)?[}>\]]*|(method|function|command|action)_?name)/?($|\?)`)
-	readName    = regexp.MustCompile(`(?i)(^\S*[./_]|^|^\S+ )(get|list|search|find|info|status|show|query|version)`)
+	genericName = lazily(`(?i)/([{<\[:$]+(api_?)?(endpoint|resource|method|command|action|function)(_?name)?[}>\]]*|(method|function|command|action)_?name)/?($|\?)`)
+	readName    = lazily(`(?i)(^\S*[./_]|^|^\S+ )(get|list|search|find|info|status|show|query|version)`)
 )
 
 // commands makes a mention of each section that names an RPC command, where the

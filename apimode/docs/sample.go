@@ -2,7 +2,6 @@ package docs
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 )
 
 var (
-	jsonToken = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//[^\n]*|[{}\[\]:,]|<[^<>\n]*>|[^\s{}\[\]:,"']+`)
-	madeUp    = regexp.MustCompile(`^[{<\[$:]|\.\.\.|YYYY|^[A-Z]+(_[A-Z]+)+$|(?i)^(your|x{3})|[>}\]]$`)
+	jsonToken = lazily(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//[^\n]*|[{}\[\]:,]|<[^<>\n]*>|[^\s{}\[\]:,"']+`)
+	madeUp    = lazily(`^[{<\[$:]|\.\.\.|YYYY|^[A-Z]+(_[A-Z]+)+$|(?i)^(your|x{3})|[>}\]]$`)
 )
 
 // maxSample bounds the tokens read of one example body.

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"mcpgen/templates/domain"
 )
 
-var secretField = regexp.MustCompile(`(?i)passw|secret|token|api.?key|credential`)
+var secretField = lazily(`(?i)passw|secret|token|api.?key|credential`)
 
 // param lowers a field. textual is set where the value travels as text.
 func (f field) param(textual bool) apimode.Param {
@@ -110,7 +109,7 @@ func (f field) schema(textual bool) *plan.Schema {
 	return s
 }
 
-var nestedName = regexp.MustCompile(`^([^.\[]+)(\[\])?(?:\.|\[)([^\]].*)$`)
+var nestedName = lazily(`^([^.\[]+)(\[\])?(?:\.|\[)([^\]].*)$`)
 
 // nest puts "address.city" inside "address", for a JSON body.
 func nest(fields []field, body bool) []field {

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 )
 
@@ -59,22 +58,22 @@ scan:
 }
 
 var (
-	withScheme = regexp.MustCompile(`^(?i:(https?)(?:\[s\]|\(s\))?|\W+(?:scheme|protocol)\W+)://(?:[^/@]*@)?([^/?#]+)`)
-	hostAlone  = regexp.MustCompile(`^(localhost(:\w+)?|[\w.-]+:\d+|[\w.<>{}-]+\.(com|org|net|io|dev|co|app|ai|gov|edu|me|info|cloud|tld)|\d+(\.\d+){3})/`)
-	hostSymbol = regexp.MustCompile(`(?i)^(\$\{?\w+\}?|\.\.\.|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
-	unrooted   = regexp.MustCompile(`^[A-Za-z_][\w.-]*($|[/?])`)
+	withScheme = lazily(`^(?i:(https?)(?:\[s\]|\(s\))?|\W+(?:scheme|protocol)\W+)://(?:[^/@]*@)?([^/?#]+)`)
+	hostAlone  = lazily(`^(localhost(:\w+)?|[\w.-]+:\d+|[\w.<>{}-]+\.(com|org|net|io|dev|co|app|ai|gov|edu|me|info|cloud|tld)|\d+(\.\d+){3})/`)
+	hostSymbol = lazily(`(?i)^(\$\{?\w+\}?|\.\.\.|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
+	unrooted   = lazily(`^[A-Za-z_][\w.-]*($|[/?])`)
 	// formatSuffix is a file extension that may be left out.
-	formatSuffix  = regexp.MustCompile(`[(\[]\.[^)\]]*[)\]]`)
-	optionalQuery = regexp.MustCompile(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
-	optionalPart  = regexp.MustCompile(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
-	optionalSlot  = regexp.MustCompile(`(/:\w+)\?(/|$)`)
-	placeholder   = regexp.MustCompile(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?`)
-	shouted       = regexp.MustCompile(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
-	slotWord      = regexp.MustCompile(`(?i)^(method|function|command|action|api)_?name$`)
-	converter     = regexp.MustCompile(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
-	notName       = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-	pathText      = regexp.MustCompile(`^[\w/{}.~:@%+,;=$!-]*$`)
-	queryName     = regexp.MustCompile(`^[A-Za-z_$][\w.$:-]*(\[[\w.-]*\])*$`)
+	formatSuffix  = lazily(`[(\[]\.[^)\]]*[)\]]`)
+	optionalQuery = lazily(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
+	optionalPart  = lazily(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
+	optionalSlot  = lazily(`(/:\w+)\?(/|$)`)
+	placeholder   = lazily(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?`)
+	shouted       = lazily(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
+	slotWord      = lazily(`(?i)^(method|function|command|action|api)_?name$`)
+	converter     = lazily(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
+	notName       = lazily(`[^A-Za-z0-9_-]+`)
+	pathText      = lazily(`^[\w/{}.~:@%+,;=$!-]*$`)
+	queryName     = lazily(`^[A-Za-z_$][\w.$:-]*(\[[\w.-]*\])*$`)
 )
 
 // parseTargets reads an address. One with an optional part is two targets.

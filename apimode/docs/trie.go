@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -15,7 +14,7 @@ type trie struct {
 	endpoints []*endpoint
 }
 
-var slot = regexp.MustCompile(`\{[^{}]*\}`)
+var slot = lazily(`\{[^{}]*\}`)
 
 // shape is a segment or path without the names of its placeholders.
 func shape(text string) string {
