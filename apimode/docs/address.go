@@ -186,7 +186,7 @@ func (p *page) proseMethod(s *section, at int) []string {
 }
 
 var (
-	addressStart = lazily("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://)")
+	addressStart = lazily("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://|localhost:\\d+/)")
 	sendingWord  = lazily(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
 	negation     = lazily(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
 	apiURL       = lazily(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
@@ -213,12 +213,18 @@ func inSentence(p *page, at int) []*mention {
 			if methods == nil && len(all) == 0 && !addressStart.MatchString(rest) {
 				methods = methodsIn(asParameter.ReplaceAllString(rest, ""))
 			}
-			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) || apiURL.MatchString(address) && illustration.MatchString(before) {
+			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) || (apiURL.MatchString(address) || strings.HasSuffix(before, "`") && p.titledBy(at, address)) && illustration.MatchString(before) {
 				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
 			}
 		}
 	}
 	return all
+}
+
+// titledBy reports whether a block's section is named for a segment of a URL.
+func (p *page) titledBy(at int, address string) bool {
+	path, _, _ := strings.Cut(address, "?")
+	return strings.Contains(path, "://") && slices.Contains(split(path), p.under[at].title)
 }
 
 var methodRun = lazily(`\b` + verbs + `\b`)

@@ -59,9 +59,10 @@ func inClientCode(p *page, at int) []*mention {
 func arguments(text string) string {
 	depth := 0
 	for i, c := range text {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			if depth--; depth < 0 {
 				return text[:i]
 			}

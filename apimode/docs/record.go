@@ -86,7 +86,7 @@ func keyedRecord(m *mention, at int, heading string) string {
 // offeredRecord reads `a zone (for example "north")` just before the example.
 func offeredRecord(m *mention, at int, _ string) string {
 	for _, block := range m.page.Blocks[max(m.page.under[m.at].start, m.at-2):m.at] {
-		if block.Kind == document.Paragraph && slices.ContainsFunc(offered.FindAllStringSubmatch(block.Text, -1), func(word []string) bool { return word[1]+word[2] == m.segments[at] }) {
+		if block.Kind == document.Paragraph && len(block.Text) < maxDescription && slices.ContainsFunc(offered.FindAllStringSubmatch(block.Text, -1), func(word []string) bool { return word[1]+word[2] == m.segments[at] }) {
 			return singular(m.segments[at-1])
 		}
 	}

@@ -142,11 +142,18 @@ func roles(blocks []document.Block) []role {
 			stack = stack[:len(stack)-1]
 		}
 	}
-	out := make([]role, len(blocks))
+	out, level := make([]role, len(blocks)), false
 	for i, block := range blocks {
 		// Each depth has two ranks: its labels', and below that its sentences'.
 		rank := termLevel + 2*block.Depth
-		if drop(rank + 2); block.Kind == document.Item {
+		// A label's own list may be set level with it, and not under it.
+		if i > 0 && block.Kind == document.Item && blocks[i-1].Depth == block.Depth {
+			before := blocks[i-1]
+			level = startsLower(plain(block.Text)) && (level || before.Kind == document.Item && strings.HasSuffix(before.Text, ":") && isLabel(before))
+		} else {
+			level = false
+		}
+		if drop(rank + 2); block.Kind == document.Item && !level {
 			drop(rank)
 		}
 		switch {

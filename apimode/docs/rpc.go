@@ -45,6 +45,18 @@ func commands(pages []*page, all []*mention) []*mention {
 	if len(made) < 2 || plainly > 10+2*len(made) {
 		return all
 	}
+	// A command may have several sections, of which only some show its record.
+	longest := map[string][]string{}
+	for _, m := range made {
+		if n := len(m.segments); variable(m.segments[n-1]) {
+			longest[strings.Join(m.segments[:n-1], "/")] = m.segments
+		}
+	}
+	for _, m := range made {
+		if long := longest[strings.Join(m.segments, "/")]; long != nil && m.page.commandExample(m.page.under[m.at], m.segments) == nil {
+			m.segments = long
+		}
+	}
 	own := map[*mention]bool{}
 	for _, m := range all {
 		own[m] = !m.hasSlot()
@@ -80,6 +92,14 @@ func (p *page) command(s *section, route *mention) *mention {
 	last := len(route.segments) - 1
 	m := &mention{method: route.commandMethod(name[1] + " " + s.title), page: p, at: s.start, id: name[1], target: target{slash: route.slash}}
 	m.segments = slices.Concat(route.segments[:last], split(genericSlot.ReplaceAllLiteralString(route.segments[last], name[1])))
+	if shown := p.commandExample(s, m.segments); shown != nil {
+		if !shown.guessed {
+			m.method = shown.method
+		}
+		if len(shown.segments) == len(m.segments)+1 {
+			m.segments = append(m.segments, "{id}")
+		}
+	}
 	if methods := p.labelledMethod(s, s.start); methods != nil {
 		m.method = methods[0]
 	}
@@ -97,6 +117,17 @@ func (p *page) command(s *section, route *mention) *mention {
 		optional = optional || strings.HasSuffix(strings.TrimSpace(argument), "[")
 	}
 	return m
+}
+
+// commandExample finds where a command's section shows it in use. Its address
+// may go on with the record that the command is for.
+func (p *page) commandExample(s *section, command []string) *mention {
+	for _, m := range (span{p, s.start, s.end}).mentions() {
+		if len(m.segments) >= len(command) && slices.Equal(m.segments[:len(command)], command) {
+			return m
+		}
+	}
+	return nil
 }
 
 // commandMethod goes by the methods that the text around a route allows. If it
@@ -152,6 +183,9 @@ func commandRoute(pages []*page, all []*mention) *mention {
 		}
 		for cut := range m.segments {
 			name, before := strings.Join(m.segments[cut:], "/"), strings.Join(m.segments[:cut], "/")
+			if own := m.page.under[m.at].title; cut == len(m.segments)-2 && m.segments[cut] == own && titles[own] {
+				name = own // the rest is the record that the command is for
+			}
 			if m.form != declared && (titles[name] || name == m.page.under[m.at].title && commandName.MatchString(name)) {
 				if shown.add(before, 1); byPrefix[before] == nil {
 					byPrefix[before] = m

@@ -134,7 +134,7 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 		return lead + "{" + placeholderName(written) + "}"
 	})
 	path, _, _ = strings.Cut(path, "#")
-	if !pathText.MatchString(path) || strings.Contains(strings.ReplaceAll(path, "}..{", ""), "..") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
+	if !pathText.MatchString(path) || strings.Contains(strings.ReplaceAll(path, "}..{", ""), "..") || path == "/etc" || strings.HasSuffix(path, "$") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
 		return t, false
 	}
 	for segment := range strings.SplitSeq(path, "/") {

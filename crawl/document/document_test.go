@@ -34,6 +34,7 @@ func TestLowering(t *testing.T) {
 		{"text/html", `<table><tr><td class="linenos"><pre>1</pre><td><pre>a</pre></table>`, "C0 a"},
 		{"text/html", `<table><tr><th>a<th>b<tr><td rowspan=2>c<td>d<tr><td>e</table>`, "X0 [a b] [[c d] [c e]]"},
 		{"text/plain", "---\ntitle: A\n---\n<Tab label=\"x\">\n```\nb\n```\n</Tab>\n\nGET /c/<id>\n", "H1 A | C0 b | P0 GET /c/<id>"},
+		{"text/plain", "--- \ntitle: A \n--- \nb\n", "H1 A | P0 b"},
 		{"text/markdown", "|a|b|\r\n|-|-|\r\n|`c`|d|\r\n", "X0 [a b] [[`c` d]]"},
 	} {
 		if got := outline(t, c.text, c.media); got != c.want {

@@ -19,9 +19,9 @@ var converter = goldmark.New(
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)^(?:---|\+\+\+)\n(.*?)\n(?:---|\+\+\+)\n`)
-	frontTitle  = regexp.MustCompile(`(?m)^(?:page_)?title ?[:=] *["']?(.+?)["']?$`)
-	frontRoute  = regexp.MustCompile(`(?m)^(?:api|openapi|endpoint): *["']?(.+?)["']?$`)
+	frontMatter = regexp.MustCompile(`(?s)^\s*(?:---|\+\+\+)[ \t]*\n(.*?)\n(?:---|\+\+\+)[ \t]*\n`)
+	frontTitle  = regexp.MustCompile(`(?m)^(?:page_)?title ?[:=] *["']?(.+?)["']?[ \t]*$`)
+	frontRoute  = regexp.MustCompile(`(?m)^(?:api|openapi|endpoint): *["']?(.+?)["']?[ \t]*$`)
 	// A component on a line of its own would turn the Markdown after it into HTML.
 	component = regexp.MustCompile(`(?m)^[ \t]*(</?([A-Z][a-z]\w*|details)\b[^>\n]*>|:::.*|\{[{%].*[%}]\})[ \t]*$`)
 	// fieldComponent is a parameter written as <ParamField query="name" type="string">.
