@@ -114,6 +114,9 @@ func (p *project) write(job output.Job) (Report, error) {
 	}
 	report, err := output.Write(job)
 	report.Notes = append(report.Notes, p.notes...)
+	if _, vendored, _ := output.Read(p.dir, "vendor/modules.txt"); vendored && slices.Contains(report.Updated, "go.mod") {
+		report.Notes = append(report.Notes, "go.mod has changed, so run `go mod vendor` before you build")
+	}
 	return report, err
 }
 

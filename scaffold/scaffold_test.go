@@ -153,6 +153,15 @@ func TestWhatWasIgnoredStaysIgnored(t *testing.T) {
 	}
 }
 
+func TestVendoredProjectIsToldOfNewModules(t *testing.T) {
+	dir := generate(t, shop(t, "", 1))
+	goCommand(t, dir, "mod", "vendor")
+	added, err := NewTool(t.Context(), "greet", "", ToolOptions{Dir: dir, DryRun: true})
+	if err != nil || !strings.Contains(strings.Join(added.Notes, " "), "go mod vendor") {
+		t.Errorf("got the notes %q, %v", added.Notes, err)
+	}
+}
+
 func TestRegeneratingKeepsWhatIsTheUsers(t *testing.T) {
 	dir := generate(t, shop(t, "https://shop.example", 1))
 	if own, err := Handwritten(dir); err != nil || len(own) > 0 {
