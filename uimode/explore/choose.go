@@ -23,7 +23,7 @@ const (
 
 var (
 	assetPath = regexp.MustCompile(`(?i)\.(css|js|mjs|map|json|xml|rss|atom|ics|png|jpe?g|gif|svg|webp|avif|ico|pdf|zip|gz|tgz|bz2|xz|7z|tar|bundle|iso|exe|dmg|deb|rpm|mp[34]|webm|mov|ogg|woff2?|ttf|docx?|xlsx?|pptx?|patch|diff)$`)
-	exporting = regexp.MustCompile(`(?i)(^|[/=_])(feed|rss2?|atom|raw|download|export\w*|swagger|backup|dump)($|[/&?.])`)
+	exporting = regexp.MustCompile(`(?i)(^|[/=_])(feed|rss2?|atom|raw|download|export\w*|swagger|api|backup|dump)($|[/&?.])`)
 	pagedPath = regexp.MustCompile(`/page/\d+/?$`)
 	// Pages about the site's own set-up matter less than those about its records.
 	backstage = regexp.MustCompile(`(?i)setting|preference|config|option|admin|profile|account|monitor|plugin|theme|about|help|\bdocs?/`)

@@ -63,6 +63,8 @@ type Sample struct {
 	Browser bool
 	// Search is the parameter that was filled in to get the page, and Word what with.
 	Search, Word string
+	// Pinned are the parameters that the search form always gives the same value.
+	Pinned []string
 }
 
 const (

@@ -11,10 +11,11 @@ import (
 	"unicode"
 
 	"mcpgen/templates/adapter/web/page"
+	"mcpgen/uimode/shape"
 )
 
 const (
-	wordsToTry = 5
+	wordsToTry = 4
 	// searchAfter is how many pages give enough words to search for.
 	searchAfter = 20
 )
@@ -37,7 +38,15 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 			if form.Method != http.MethodGet || box == nil || !e.Session.Home(form.Action) || Backstage(form.Action.RequestURI(), e.Entries[0].URL.Path) > 0 {
 				continue
 			}
-			pattern := e.Model.Of(searchFor(form, box, "")).Pattern
+			// A key that is not the page's own says which page does the searching.
+			target, own := e.Model.Of(searchFor(form, box, "")), e.Model.Of(sample.Page.URL)
+			var pinned []string
+			for i, v := range target.Vars {
+				if v.Param != "" && len(own.Vars) > 0 && !slices.Contains(own.Values, target.Values[i]) && form.Zone == page.Frame {
+					pinned = append(pinned, v.Param)
+				}
+			}
+			pattern := target.Pinned(pinned).Pattern
 			if listing[pattern] || e.searched[pattern] {
 				continue
 			}
@@ -46,6 +55,7 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 			}
 			if result := e.trySearch(ctx, form, box, words); result != nil {
 				result.Lead = e.lead(result.Page.URL, sample.Depth+1)
+				result.Pinned = pinned
 				result.Menu, result.Labels = true, append(result.Labels, box.Label)
 				found = append(found, result)
 			}
@@ -67,7 +77,7 @@ func searchFor(form *page.Form, box *page.Control, word string) *url.URL {
 	return &target
 }
 
-func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Control, words []string) *Sample {
+func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Control, words []string) (shell *Sample) {
 	for _, word := range words {
 		target := searchFor(form, box, word)
 		if page.Acts(target) || e.Allowed != nil && !e.Allowed(target) {
@@ -80,11 +90,11 @@ func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Con
 		if c := p.Main(); c != nil && len(c.Items) > 1 && p.URL.Path == target.Path {
 			return &Sample{Page: p, Search: box.Name, Word: word}
 		}
-		if p.AwaitsScript() {
-			return &Sample{Page: p, Search: box.Name, Word: word}
+		if shell == nil && p.AwaitsScript() {
+			shell = &Sample{Page: p, Search: box.Name, Word: word}
 		}
 	}
-	return nil
+	return shell
 }
 
 // commonWords gives words that the names of several records share.
@@ -102,11 +112,19 @@ func (e *explorer) commonWords() []string {
 			}
 		}
 	}
-	if len(counts) == 0 {
-		for _, word := range SearchWords(e.Entries[0].Text()) {
-			counts[word]++
+	// A whole name may lead straight to its record, so words of the texts follow.
+	inTexts := map[string]int{}
+	for _, sample := range e.Samples {
+		if s := e.Model.Of(sample.Page.URL); len(s.Vars) > 0 && strings.HasSuffix(s.Pattern, shape.Slot) && sample.Depth <= 2 || sample.Depth == 0 {
+			for _, word := range SearchWords(sample.Page.Text()) {
+				inTexts[word]++
+			}
 		}
 	}
+	return slices.Concat(commonest(counts), commonest(inTexts))
+}
+
+func commonest(counts map[string]int) []string {
 	words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	return words[:min(len(words), wordsToTry)]
 }

@@ -43,3 +43,17 @@ func (in *inference) addOptional(c *Candidate) {
 		c.Args, c.Route.Web.Inputs = append(c.Args, Arg{Name: name, Schema: schema}), append(c.Route.Web.Inputs, domain.Input{Arg: name, Name: v.Param})
 	}
 }
+
+// namesRecord reports whether a kind's address ends in the name of one record,
+// which a plan must not hold.
+func (in *inference) namesRecord(k *kind) bool {
+	literals := k.Literals()
+	if len(literals) == 0 || len(k.Vars) == 0 || k.samples[0].Search != "" {
+		return false
+	}
+	return slices.ContainsFunc(in.order, func(other *kind) bool {
+		return other.listed && slices.ContainsFunc(other.Vars, func(v *shape.Var) bool {
+			return slices.ContainsFunc(literals[1:], func(literal string) bool { return v.Values[literal] && literal != strings.ToLower(literal) })
+		})
+	})
+}

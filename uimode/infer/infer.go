@@ -16,38 +16,6 @@ import (
 	"mcpgen/uimode/shape"
 )
 
-// Candidate is a tool that has yet to be verified and named.
-type Candidate struct {
-	Route domain.Route
-	Risk  domain.Risk
-	Args  []Arg
-	// Own are the arguments of the page that it was inferred from, and Others
-	// those of other pages of the kind.
-	Own    domain.Args
-	Others []domain.Args
-	// Word is one that the site's search is known to find.
-	Word string
-	// Sample is the page that it was inferred from.
-	Sample   *page.Page
-	Verified bool
-	// Scripted is set if a script may have a part in sending its form.
-	Scripted bool
-
-	kind *kind
-	// verb and noun make its name. label is the site's own word for what it does.
-	verb, noun, label string
-	// shows names the fields of its result.
-	shows []string
-	name  string
-}
-
-// Arg is one argument of a candidate.
-type Arg struct {
-	Name     string
-	Schema   *plan.Schema
-	Required bool
-}
-
 // Result is all that was inferred.
 type Result struct {
 	Candidates []*Candidate
@@ -86,13 +54,15 @@ type inference struct {
 	// records holds, in lower case, the names and keys of the user's records.
 	records map[string]bool
 	site    *domain.Site
+	// headings counts the kinds that have each heading.
+	headings map[string]int
 	// written holds the writes that have a candidate already.
 	written map[string]bool
 }
 
 // Tools infers a site's candidates. user is the name that exploring signed in with.
 func Tools(site *explore.Site, user string) Result {
-	in := &inference{model: site.Model, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}}
+	in := &inference{model: site.Model, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, headings: map[string]int{}}
 	if user != "" {
 		in.records[strings.ToLower(user)] = true
 	}
@@ -100,7 +70,7 @@ func Tools(site *explore.Site, user string) Result {
 	for _, k := range in.order {
 		in.findList(k)
 	}
-	in.order = slices.DeleteFunc(in.order, in.onlyNarrows)
+	in.order = slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return in.onlyNarrows(k) || in.namesRecord(k) })
 	in.findPages()
 	in.order = slices.DeleteFunc(slices.Clone(in.order), in.fold)
 	for _, k := range in.order {
@@ -140,9 +110,14 @@ func (in *inference) group(site *explore.Site) {
 		if !k.listed {
 			k = in.kindOf(sample.Page.URL)
 		}
+		if s := in.model.Of(sample.Page.URL).Pinned(sample.Pinned); sample.Pinned != nil {
+			k = &kind{Shape: s, depth: sample.Depth}
+			in.kinds[s.Pattern] = k
+		}
 		if k.samples = append(k.samples, sample); len(k.samples) == 1 {
 			k.backstage = explore.Backstage(k.Pattern, site.Samples[0].URL.Path)
 			in.order = append(in.order, k)
+			in.headings[sample.Page.Heading()]++
 		}
 		delete(k.constants, sample.Search)
 		for _, c := range sample.Page.Collections() {
@@ -242,62 +217,6 @@ func (in *inference) args(s shape.Shape) domain.Args {
 	}
 	return args
 }
-
-const mostExamples = 4
-
-// candidate starts a tool for a kind, with its address's arguments and examples of them.
-func (in *inference) candidate(k *kind, from *explore.Sample) *Candidate {
-	own := in.model.Of(from.URL)
-	if own.Pattern != k.Pattern {
-		own = in.model.Of(from.Page.URL)
-	}
-	c := &Candidate{kind: k, Sample: from.Page, Own: in.args(own), Word: from.Word, Risk: domain.Read}
-	c.Route = domain.Route{Method: "GET", Path: in.path(k), Web: &domain.Web{Browser: from.Browser}}
-	in.addKeys(c, k.Shape)
-	add := func(args domain.Args) {
-		if len(c.Others) < mostExamples && !maps.Equal(args, c.Own) && !slices.ContainsFunc(c.Others, func(other domain.Args) bool { return maps.Equal(other, args) }) {
-			c.Others = append(c.Others, args)
-		}
-	}
-	// The last leads are the least likely to have been sampled, or to be like those that were.
-	for i := range k.leads {
-		add(in.args(in.model.Of(k.leads[len(k.leads)-1-i*7919%len(k.leads)].URL)))
-	}
-	if len(k.Vars) == 1 {
-		for _, value := range slices.Sorted(maps.Keys(k.Vars[0].Root().Values)) {
-			add(domain.Args{c.Args[0].Name: domain.Quote(value)})
-		}
-	}
-	return c
-}
-
-func (in *inference) addKeys(c *Candidate, s shape.Shape) {
-	for _, name := range in.argNames(s) {
-		if c.arg(name) == nil {
-			schema := &plan.Schema{Type: plan.Types{"string"}}
-			if slices.Contains(in.Numbers, name) {
-				schema.Type = plan.Types{"integer"}
-			}
-			c.Args = append(c.Args, Arg{Name: name, Schema: schema, Required: true})
-		}
-	}
-}
-
-func (c *Candidate) arg(name string) *Arg {
-	if at := slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name }); at >= 0 {
-		return &c.Args[at]
-	}
-	return nil
-}
-
-// Remove takes away an argument that turned out to do nothing.
-func (c *Candidate) Remove(name string) {
-	c.Args = slices.DeleteFunc(c.Args, func(arg Arg) bool { return arg.Name == name })
-	c.Route.Web.Inputs = slices.DeleteFunc(c.Route.Web.Inputs, func(input domain.Input) bool { return input.Arg == name })
-}
-
-// Requires reports whether the candidate cannot be called without an argument.
-func (c *Candidate) Requires(name string) bool { return c.arg(name) != nil && c.arg(name).Required }
 
 func (in *inference) drop(method, path, reason string) {
 	dropped := plan.Dropped{Method: method, Path: path, Reason: reason}

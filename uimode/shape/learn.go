@@ -26,9 +26,9 @@ type claim struct {
 	parts []string
 	at    int
 	// weak claims hold only if their pages turn out to be built alike.
-	weak, listed bool
-	same         *Var
-	target       *url.URL
+	weak, listed, prose bool
+	same                *Var
+	target              *url.URL
 }
 
 type learner struct {
@@ -37,19 +37,25 @@ type learner struct {
 	claims []claim
 	// menus holds the paths that menus lead to, and framed those of the site's own frame.
 	menus, framed map[string]bool
-	builds        map[string]string
+	// sections counts the pages whose frame links to a path by its own name.
+	sections map[string]int
+	builds   map[string]string
 }
 
 // Learn makes a model from pages of one origin.
 func Learn(pages []*page.Page) *Model {
 	l := &learner{
 		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}},
-		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{},
+		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{}, sections: map[string]int{},
 	}
 	for _, p := range pages {
+		counted := map[string]bool{}
 		for _, link := range p.Links() {
 			if path := strings.Join(segments(link.URL), "/"); p.Local(link.URL) && (link.Zone == page.Frame || link.Zone == page.Menu) {
 				l.menus[path], l.framed[path] = true, l.framed[path] || link.Zone == page.Frame
+				if link.Zone == page.Frame && !counted[path] && strings.EqualFold(link.Text, path[strings.LastIndex(path, "/")+1:]) {
+					l.sections[path], counted[path] = l.sections[path]+1, true
+				}
 			}
 		}
 	}
@@ -151,8 +157,8 @@ func (l *learner) claimNames(p *page.Page, c *page.Collection) {
 func (l *learner) claimProse(p *page.Page) {
 	for _, link := range p.Links() {
 		parts := segments(link.URL)
-		if link.Prose && link.Zone == page.Content && !link.Button && !link.Acts && p.Local(link.URL) && len(parts) > 0 && link.URL.RawQuery == "" && !l.menus[strings.Join(parts, "/")] {
-			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, weak: true, target: link.URL})
+		if link.Prose && link.Zone == page.Content && !link.Button && !link.Acts && p.Local(link.URL) && len(parts) > 0 && link.URL.RawQuery == "" {
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, weak: true, prose: true, target: link.URL})
 		}
 	}
 }
@@ -170,6 +176,8 @@ func (l *learner) settle() {
 			prefix, rest := l.path(c.parts[:at])
 			switch {
 			case rest || slices.Contains(ownPages, c.parts[at]):
+			case len(l.pages) > 3 && l.sections[strings.Join(c.parts[:at+1], "/")]*10 >= len(l.pages)*7:
+			case c.weak && l.menus[strings.Join(c.parts[:at+1], "/")] && at == 0:
 			case c.weak && !page.IsIdentifier(c.parts[at]):
 				if weak[prefix.Pattern] == nil {
 					order = append(order, prefix.Pattern)
@@ -180,8 +188,11 @@ func (l *learner) settle() {
 			}
 		}
 		for _, prefix := range order {
-			if l.confirmed(prefix, weak[prefix]) {
-				for _, c := range weak[prefix] {
+			build, confirmed := l.confirmed(prefix, weak[prefix])
+			for _, c := range weak[prefix] {
+				// A page that is built otherwise, or that is in the site's frame, is a section.
+				own, fetched := l.builds[c.target.Path]
+				if confirmed && (!fetched || own == build || c.prose && at > 0) && (c.prose || !l.framed[strings.Join(c.parts[:at+1], "/")]) {
 					touched = append(touched, l.grant(prefix, c))
 				}
 			}
@@ -195,6 +206,7 @@ func (l *learner) settle() {
 func (l *learner) grant(prefix string, c claim) *Var {
 	v, value := l.at(prefix, ""), unescape(c.parts[c.at])
 	v.Values[value], v.listed = true, v.listed || c.listed
+	v.Prose = v.Prose || c.prose
 	v.Rest = v.Rest || c.target != nil && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") &&
 		fileName.MatchString(value) && !notFile.MatchString(value) && filesAt(prefix, value)
 	l.alias(v, c.same)
@@ -212,100 +224,33 @@ func (l *learner) alias(v, same *Var) {
 	}
 }
 
-// confirmed reports whether most of the pages that weak claims lead to are built alike.
-func (l *learner) confirmed(prefix string, claims []claim) bool {
-	if v := l.vars[[2]string{prefix, ""}]; v != nil && v.listed && prefix != "" && slices.ContainsFunc(slices.Collect(maps.Keys(v.Values)), func(value string) bool { return !page.IsIdentifier(value) }) {
-		return true
-	}
+// confirmed reports whether most of the pages that weak claims lead to are built
+// alike, and how.
+func (l *learner) confirmed(prefix string, claims []claim) (build string, confirmed bool) {
 	claimed := map[string]bool{}
 	for _, c := range claims {
 		claimed[c.target.Path] = true
 	}
 	counts, fetched, most := map[string]int{}, 0, 0
 	for _, p := range l.pages {
-		if claimed[p.URL.Path] {
-			claimed[p.URL.Path] = false
-			if _, known := l.builds[p.URL.Path]; !known {
-				l.builds[p.URL.Path] = p.Build()
-			}
-			counts[l.builds[p.URL.Path]]++
-			fetched, most = fetched+1, max(most, counts[l.builds[p.URL.Path]])
-		}
-	}
-	return most >= 2 && most*2 >= fetched && len(claimed) >= 3
-}
-
-// echo finds, in a page's links, the values of its own address, and in an item's
-// links those of the item's.
-func (l *learner) echo(p *page.Page) {
-	own := l.Of(p.URL)
-	for _, link := range p.Links() {
-		l.echoIn(p, own, p.URL, link.URL)
-	}
-	for _, form := range p.Forms() {
-		l.echoIn(p, own, p.URL, form.Action)
-	}
-	for _, c := range p.Collections() {
-		for _, item := range c.Items[:min(len(c.Items), 30)] {
-			if item.Link == nil || len(item.Links) < 2 {
-				continue
-			}
-			own := l.Of(item.Link.URL)
-			for _, link := range item.Links {
-				l.echoIn(p, own, item.Link.URL, link.URL)
-			}
-		}
-	}
-}
-
-func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
-	if len(own.Vars) == 0 || !p.Local(target) {
-		return
-	}
-	parts, theirs := segments(target), segments(from)
-	shared := 0
-	for shared < min(len(parts), len(theirs)) && parts[shared] == theirs[shared] {
-		shared++
-	}
-	used, _ := l.path(parts[:shared])
-	for i, v := range own.Vars {
-		if slices.Contains(used.Vars, v) {
+		if !claimed[p.URL.Path] {
 			continue
 		}
-		value := own.Values[i]
-		for at := shared; at < len(parts); at++ {
-			if (unescape(parts[at]) == value || v.Rest && unescape(strings.Join(parts[at:], "/")) == value) && l.repeats(v, parts[:at+1], theirs) {
-				l.claims = append(l.claims, claim{parts: parts, at: at, same: v})
-				break
-			}
+		claimed[p.URL.Path] = false
+		if _, known := l.builds[p.URL.Path]; !known {
+			l.builds[p.URL.Path] = p.Build()
 		}
-		for name, values := range target.Query() {
-			// A small number is too likely to be something else.
-			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
-				path, _ := l.path(parts)
-				l.alias(l.at(path.Pattern, name), v)
-			}
+		own := l.builds[p.URL.Path]
+		if fetched, counts[own] = fetched+1, counts[own]+1; counts[own] > most {
+			build, most = own, counts[own]
 		}
 	}
-}
-
-var verbs = regexp.MustCompile(`(?i)^(edit|update|change|delete|remove|view|show|details?|history|print)$`)
-
-// repeats reports whether the last of some segments, which has a variable's value,
-// has it by more than chance. theirs are the segments of the variable's own address.
-func (l *learner) repeats(v *Var, parts, theirs []string) bool {
-	value, path := parts[len(parts)-1], strings.Join(parts, "/")
-	switch {
-	case v.Rest:
-		return true
-	case page.IsIdentifier(value) && len(value) < 4:
-		if len(parts) < 2 {
-			return false
-		}
-		before := strings.TrimSuffix(parts[len(parts)-2], "s")
-		return verbs.MatchString(parts[len(parts)-2]) || slices.ContainsFunc(theirs, func(part string) bool { return strings.TrimSuffix(part, "s") == before })
-	case v.Param != "":
-		return !l.menus[path]
+	if v := l.vars[[2]string{prefix, ""}]; v != nil && v.listed && prefix != "" && slices.ContainsFunc(slices.Collect(maps.Keys(v.Values)), func(value string) bool { return !page.IsIdentifier(value) }) {
+		return build, true
 	}
-	return !l.framed[path] || page.IsIdentifier(value)
+	// Every section of a site is at its root, so there it takes more to convince.
+	if prefix == "" {
+		return build, most >= 3 && most*10 >= fetched*9
+	}
+	return build, most >= 2 && most*2 >= fetched && len(claimed) >= 3
 }

@@ -13,6 +13,9 @@ import (
 // A parameter with such a name says what sort of record a page is about, not which.
 var sorts = regexp.MustCompile(`(?i)(^|_)(type|kind|taxonomy|mode|tab)$`)
 
+// manyValues is more things than a script has ways to act.
+const manyValues = 15
+
 func (l *learner) pathOf(target *url.URL) string {
 	s, _ := l.path(segments(target))
 	return s.Pattern
@@ -82,6 +85,8 @@ func (l *learner) learnKeys(p *page.Page, c *page.Collection, framed map[string]
 		switch {
 		case sorts.MatchString(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		case len(distinct) < 2 || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name) || strings.Contains(links[0].URL.Query().Get(name), "://"):
+		case page.Dispatches(name) && len(distinct) >= manyValues && !filters && !l.selectors[key]:
+			l.at(key[0], name).listed = true
 		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
 		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		default:

@@ -24,6 +24,8 @@ type Var struct {
 	Values map[string]bool
 	// Rest is set on a segment that takes the rest of the path, as a file's name does.
 	Rest bool
+	// Prose is set if running text links to its values, as in a wiki.
+	Prose bool
 	// Same is another variable that always has this one's value.
 	Same *Var
 	// listed is set if the items of a list differ in the variable.
@@ -149,4 +151,17 @@ func (s Shape) Literals() []string {
 		parts[i] = unescape(part)
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == Slot })
+}
+
+// Pinned gives the shape with some of its parameters held at their present values.
+func (s Shape) Pinned(params []string) Shape {
+	pinned := Shape{Pattern: s.Pattern, Extras: s.Extras}
+	for i, v := range s.Vars {
+		if name := url.QueryEscape(v.Param) + "="; v.Param != "" && slices.Contains(params, v.Param) {
+			pinned.Pattern = strings.Replace(pinned.Pattern, name+Slot, name+url.QueryEscape(s.Values[i]), 1)
+		} else {
+			pinned.Vars, pinned.Values = append(pinned.Vars, v), append(pinned.Values, s.Values[i])
+		}
+	}
+	return pinned
 }

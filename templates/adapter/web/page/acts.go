@@ -24,6 +24,8 @@ var (
 	dispatchers = newSet("do action act a op cmd command task view mode tab route r module mod controller c option section screen func function method target")
 	tokenName   = regexp.MustCompile(`(?i)csrf|xsrf|nonce|sectok|sesskey|authenticity|form_?key|verificationtoken|^_?token$|_token$`)
 	pagingToken = regexp.MustCompile(`(?i)page|next|cursor|continu`)
+	// runTogether matches an order with no break after its verb, as in "deleteuser".
+	runTogether = regexp.MustCompile(`^(delete|remove|toggle|revert|destroy|approve|unapprove|disable|enable|trash)[a-z]{3,}$`)
 	identifier  = regexp.MustCompile(`^(\d+|[0-9a-fA-F]{7,}|[0-9a-fA-F-]{36})$`)
 )
 
@@ -92,7 +94,7 @@ func commands(part string, most int) bool {
 	stem, _, _ := strings.Cut(part, ".")
 	words := Words(stem)
 	return len(words) <= most+1 && leaving.MatchString(strings.Join(words, " ")) ||
-		len(words) <= most && (destroying.any(words) || acting.any(words))
+		len(words) <= most && (destroying.any(words) || acting.any(words) || slices.ContainsFunc(words, runTogether.MatchString))
 }
 
 // IsCommand reports whether a value, put into an address, would turn it into an order.

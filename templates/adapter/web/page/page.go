@@ -80,6 +80,9 @@ func (p *Page) Build() string {
 	for _, c := range p.Collections() {
 		parts[strings.Join(c.Columns, " ")] = c.Columns != nil && c.Size()*2 > p.Size()
 	}
+	if c := p.Main(); c != nil && c.Columns == nil && !c.Bare() && c.Size()*2 > p.Size() {
+		parts[c.Selector] = true
+	}
 	maps.DeleteFunc(parts, func(_ string, kept bool) bool { return !kept })
 	return strings.Join(slices.Sorted(maps.Keys(parts)), " ")
 }

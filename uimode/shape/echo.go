@@ -1,0 +1,91 @@
+package shape
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpgen/templates/adapter/web/page"
+)
+
+// echo finds, in a page's links, the values of its own address, and in an item's
+// links those of the item's.
+func (l *learner) echo(p *page.Page) {
+	own := l.Of(p.URL)
+	for _, link := range p.Links() {
+		l.echoIn(p, own, p.URL, link.URL)
+	}
+	for _, form := range p.Forms() {
+		l.echoIn(p, own, p.URL, form.Action)
+	}
+	for _, c := range p.Collections() {
+		for _, item := range c.Items[:min(len(c.Items), 30)] {
+			if item.Link == nil || len(item.Links) < 2 {
+				continue
+			}
+			own := l.Of(item.Link.URL)
+			for _, link := range item.Links {
+				l.echoIn(p, own, item.Link.URL, link.URL)
+			}
+		}
+	}
+}
+
+func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
+	if len(own.Vars) == 0 || !p.Local(target) {
+		return
+	}
+	parts, theirs := segments(target), segments(from)
+	shared := 0
+	for shared < min(len(parts), len(theirs)) && parts[shared] == theirs[shared] {
+		shared++
+	}
+	used, _ := l.path(parts[:shared])
+	for i, v := range own.Vars {
+		if slices.Contains(used.Vars, v) {
+			continue
+		}
+		value := own.Values[i]
+		for at := shared; at < len(parts); at++ {
+			if (unescape(parts[at]) == value || v.Rest && unescape(strings.Join(parts[at:], "/")) == value) && l.repeats(v, parts[:at+1], theirs) {
+				l.claims = append(l.claims, claim{parts: parts, at: at, same: v})
+				break
+			}
+		}
+		for name, values := range target.Query() {
+			if path, _ := l.path(parts); values[0] == value && v.Param == "" && !page.IsIdentifier(value) && from == p.URL {
+				// The same record, named in a path on one page and in a query on another.
+				if key := l.vars[[2]string{path.Pattern, name}]; key != nil && key.Same == nil && v.Root() != key && v.Prefix == path.Pattern {
+					key.Same = v.Root()
+				}
+			}
+			// A small number is too likely to be something else.
+			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
+				path, _ := l.path(parts)
+				l.alias(l.at(path.Pattern, name), v)
+			}
+		}
+	}
+}
+
+var verbs = regexp.MustCompile(`(?i)^(edit|update|change|delete|remove|view|show|details?|history|print)$`)
+
+// repeats reports whether the last of some segments, which has a variable's value,
+// has it by more than chance. theirs are the segments of the variable's own address.
+func (l *learner) repeats(v *Var, parts, theirs []string) bool {
+	value, path := parts[len(parts)-1], strings.Join(parts, "/")
+	switch {
+	case v.Rest:
+		return true
+	case page.IsIdentifier(value) && len(value) < 4:
+		if len(parts) < 2 {
+			return false
+		}
+		before := strings.TrimSuffix(parts[len(parts)-2], "s")
+		return verbs.MatchString(parts[len(parts)-2]) || slices.ContainsFunc(theirs, func(part string) bool { return strings.TrimSuffix(part, "s") == before })
+	case v.Param != "":
+		return !l.menus[path]
+	}
+	return !l.framed[path] || page.IsIdentifier(value)
+}
