@@ -32,20 +32,19 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 	}
 	var found []*Sample
 	var words []string
+	judged := map[string]bool{}
 	for _, sample := range e.Samples {
 		for _, form := range sample.Page.Forms() {
 			box := form.SearchBox()
 			if form.Method != http.MethodGet || box == nil || !e.Session.Home(form.Action) || Backstage(form.Action.RequestURI(), e.Entries[0].URL.Path) > 0 {
 				continue
 			}
-			// A key that is not the page's own says which page does the searching.
-			target, own := e.Model.Of(searchFor(form, box, "")), e.Model.Of(sample.Page.URL)
-			var pinned []string
-			for i, v := range target.Vars {
-				if v.Param != "" && len(own.Vars) > 0 && !slices.Contains(own.Values, target.Values[i]) && form.Zone == page.Frame {
-					pinned = append(pinned, v.Param)
-				}
+			target := e.Model.Of(searchFor(form, box, ""))
+			if judged[target.Pattern] {
+				continue
 			}
+			judged[target.Pattern] = true
+			pinned := e.pinned(form, box, target)
 			pattern := target.Pinned(pinned).Pattern
 			if listing[pattern] || e.searched[pattern] {
 				continue
@@ -62,6 +61,33 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 		}
 	}
 	return found
+}
+
+// pinned names the keys that a search form has the same on every page. They say
+// which page does the searching, not which record is searched.
+func (e *explorer) pinned(form *page.Form, box *page.Control, target shape.Shape) (params []string) {
+	for i, v := range target.Vars {
+		if v.Param == "" || form.Zone != page.Frame {
+			continue
+		}
+		same, other := 0, 0
+		for _, sample := range e.Samples {
+			for _, twin := range sample.Page.Forms() {
+				if twin.Zone != page.Frame || twin.Action.Path != form.Action.Path || twin.SearchBox() == nil || twin.SearchBox().Name != box.Name {
+					continue
+				}
+				if searchFor(twin, box, "").Query().Get(v.Param) == target.Values[i] {
+					same++
+				} else {
+					other++
+				}
+			}
+		}
+		if same > 3 && other == 0 {
+			params = append(params, v.Param)
+		}
+	}
+	return params
 }
 
 func searchFor(form *page.Form, box *page.Control, word string) *url.URL {
@@ -115,8 +141,8 @@ func (e *explorer) commonWords() []string {
 	// A whole name may lead straight to its record, so words of the texts follow.
 	inTexts := map[string]int{}
 	for _, sample := range e.Samples {
-		if s := e.Model.Of(sample.Page.URL); len(s.Vars) > 0 && strings.HasSuffix(s.Pattern, shape.Slot) && sample.Depth <= 2 || sample.Depth == 0 {
-			for _, word := range SearchWords(sample.Page.Text()) {
+		if s := e.Model.Of(sample.Page.URL); len(s.Vars) > 0 && sample.Page.Main() == nil && strings.HasSuffix(s.Pattern, shape.Slot) && len(sample.Page.Forms()) <= len(e.Entries[0].Forms()) || sample.Depth == 0 {
+			for _, word := range slices.Compact(slices.Sorted(slices.Values(SearchWords(sample.Page.Document().Find("p").Text())))) {
 				inTexts[word]++
 			}
 		}

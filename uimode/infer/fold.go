@@ -51,6 +51,9 @@ func (in *inference) namesRecord(k *kind) bool {
 	if len(literals) == 0 || len(k.Vars) == 0 || k.samples[0].Search != "" {
 		return false
 	}
+	if last := literals[len(literals)-1]; last != strings.ToLower(last) && in.isRecord(last) {
+		return true
+	}
 	return slices.ContainsFunc(in.order, func(other *kind) bool {
 		return other.listed && slices.ContainsFunc(other.Vars, func(v *shape.Var) bool {
 			return slices.ContainsFunc(literals[1:], func(literal string) bool { return v.Values[literal] && literal != strings.ToLower(literal) })

@@ -177,6 +177,11 @@ func (r *run) findButton(form *page.Form) (button page.Button, named bool) {
 	}
 	if len(form.Buttons) > 0 {
 		button = form.Buttons[0]
+		// "Save page" on one record is "Save changes" on another.
+		now, then := page.Words(button.Text), page.Words(r.web.Form.Button)
+		if len(r.web.Inputs) > 0 && len(now) > 0 && len(then) > 0 && now[0] == then[0] && !page.Destroys(button.Text) && r.isTarget(cmp.Or(button.Action, form.Action)) {
+			return button, true
+		}
 	}
 	return button, r.web.Form.Button == "" && len(form.Buttons) == 0
 }

@@ -65,7 +65,7 @@ func (p *Page) isData(c *Collection) bool {
 			rich++
 		}
 		if first(item.nodes[0], func(n *html.Node) bool {
-			return p.holdsValue(n) && (attr(n, "type") != "checkbox" || item.Link == nil) || n.Data == "label" && item.Link == nil
+			return p.holdsValue(n) && (attr(n, "type") != "checkbox" && attr(n, "type") != "radio" || item.Link == nil) || n.Data == "label" && item.Link == nil
 		}) != nil {
 			controls++
 		}

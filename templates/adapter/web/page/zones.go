@@ -92,6 +92,7 @@ var mainRules = []goquery.Matcher{
 	goquery.Single("#main-content, #maincontent, #page-content, #page_content"),
 	goquery.Single("#content"),
 	goquery.Single("#main"),
+	goquery.Single("body > .content"),
 	goquery.Single("body"),
 }
 
@@ -114,6 +115,10 @@ var (
 	dialogWords = newSet("modal consent gdpr cookiebanner cookiebar")
 )
 
+func isMenuWord(word string) bool {
+	return menuWords[word] || strings.HasSuffix(word, "menu") || strings.HasSuffix(word, "nav")
+}
+
 // asides say that an element is not content.
 var asides = []func(n *html.Node, f *facts) bool{
 	func(n *html.Node, _ *facts) bool { return n.Data == "nav" || menuRoles[attr(n, "role")] },
@@ -121,7 +126,7 @@ var asides = []func(n *html.Node, f *facts) bool{
 		return is(n, "header", "footer") && closest(n, tag("article", "section", "li", "main", "td", "blockquote")) == nil
 	},
 	func(n *html.Node, f *facts) bool { // a block of links that calls itself a menu
-		return (n.Data == "aside" || menuWords.any(hints(n))) && f.linked*2 >= f.letters && !is(n, "a", "tr", "td", "th")
+		return (n.Data == "aside" || slices.ContainsFunc(hints(n), isMenuWord)) && f.linked*2 >= f.letters && !is(n, "a", "tr", "td", "th")
 	},
 	func(n *html.Node, f *facts) bool { // a closed menu, of which only the handle shows
 		return f.letters < 40 && slices.Contains(classes(n), "dropdown") && first(n, tag("a")) != nil
