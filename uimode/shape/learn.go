@@ -42,10 +42,10 @@ type learner struct {
 	builds   map[string]string
 }
 
-// Learn makes a model from pages of one origin.
+// Learn makes a model from pages of one origin, of which the first is the entry.
 func Learn(pages []*page.Page) *Model {
 	l := &learner{
-		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}},
+		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, settled: map[string]bool{}},
 		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{}, sections: map[string]int{},
 	}
 	for _, p := range pages {
@@ -59,6 +59,7 @@ func Learn(pages []*page.Page) *Model {
 			}
 		}
 	}
+	l.settleEntry()
 	for _, p := range pages {
 		for _, c := range p.Collections() {
 			l.claimDifferences(p, c)
@@ -77,6 +78,25 @@ func Learn(pages []*page.Page) *Model {
 		l.settle()
 	}
 	return l.Model
+}
+
+// settleEntry keeps literal a number in the entry's address, such as a year or a
+// shop's, for which no link has another.
+func (l *learner) settleEntry() {
+	if len(l.pages) == 0 {
+		return
+	}
+	entry := segments(l.pages[0].URL)
+	for i, part := range entry {
+		varies := func(link *page.Link) bool {
+			parts := segments(link.URL)
+			return len(parts) > i && slices.Equal(parts[:i], entry[:i]) && parts[i] != part && page.IsIdentifier(parts[i])
+		}
+		if slices.ContainsFunc(l.pages, func(p *page.Page) bool { return slices.ContainsFunc(p.Links(), varies) }) {
+			return
+		}
+		l.settled["/"+strings.Join(entry[:i+1], "/")] = true
+	}
 }
 
 func ownLinks(p *page.Page, c *page.Collection) []*page.Link {

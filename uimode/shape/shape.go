@@ -55,6 +55,8 @@ type Shape struct {
 type Model struct {
 	vars      map[[2]string]*Var
 	selectors map[[2]string]bool
+	// settled holds the paths whose last segment looks like a key, but is the same throughout the site.
+	settled map[string]bool
 }
 
 func (m *Model) at(prefix, param string) *Var {
@@ -86,7 +88,7 @@ func (m *Model) path(parts []string) (s Shape, rest bool) {
 		switch {
 		case v != nil && v.Rest:
 			value, rest = unescape(strings.Join(parts[i:], "/")), true
-		case page.IsIdentifier(value):
+		case page.IsIdentifier(value) && !m.settled[s.Pattern+"/"+part]:
 			v = m.at(s.Pattern, "")
 			v.Values[value] = true
 		case v == nil || !v.Values[value]:

@@ -24,6 +24,10 @@ func TestLearn(t *testing.T) {
 		"numbers, and what only narrows": {nil, map[string]string{
 			"/books/12/edit?sort=name&page=2": "/books/{}/edit", "/books/new": "/books/new", "/x.php?action=list&q=a": "/x.php?action=list",
 		}},
+		"a number in the entry that never varies": {
+			[][2]string{{"/10/crates/", row("/10/crates/1", "One", "/10/crates/2", "Two")}},
+			map[string]string{"/10/crates/7": "/10/crates/{}"},
+		},
 		"the items of a list": {
 			[][2]string{{"/", row("/p/oar", "An oar", "/p/pin", "A pin")}},
 			map[string]string{"/p/pin/reviews": "/p/{}/reviews", "/p/new": "/p/new"},
