@@ -41,7 +41,7 @@ func TestEditsAreNotDrift(t *testing.T) {
 	text := edit(t, shopText(t),
 		"name: get_order", "name: fetch_order # ours", "About /orders.", "Our words.", "The status.", "Open or closed.",
 		"        note: {type: string, description: The note.}\n", "", "risk: write", "risk: destructive",
-		"https://shop.example/api", "https://staging.example", "name: list_customers", "name: list_customers\n    drop: private")
+		"{id: 1}", "{id: 42}", "https://shop.example/api", "https://staging.example", "name: list_customers", "name: list_customers\n    drop: private")
 	if got, changes := refreshed(t, text, shop, Options{}); got != text || changes != "" {
 		t.Errorf("got %s\n%s", changes, got)
 	}

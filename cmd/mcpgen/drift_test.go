@@ -36,7 +36,7 @@ func (w workbench) live(generate string, change func()) {
 	w.has(w.read("out/internal/tools/service_gen.go"), `"fetch_product"`)
 	w.run("check out", 0, "No drift")
 	change()
-	w.run("check out", plan.ExitInvalid, "/orders", "new      GET /suppliers", "mcpgen refresh out")
+	w.run("check out", plan.ExitInvalid, "/orders", "new      GET ", "/suppliers (list_suppliers)", "mcpgen refresh out")
 	w.run("refresh out --dry-run", 0, "/suppliers")
 	if w.read(projectPlan) != text {
 		w.Error("the plan was rewritten before the refresh")
