@@ -189,7 +189,7 @@ func inflect(noun, verb string, route domain.Route) string {
 	switch {
 	case verb == "list" || verb == "search":
 		if !strings.HasSuffix(noun, "s") {
-			return flect.Pluralize(noun)
+			return ungarbled(flect.Pluralize(noun), noun+"s")
 		}
 	case verb == "create" || aboutOne(route) || !safeMethods[route.Method] && strings.Contains(route.Path, "{") && !strings.HasSuffix(route.Path, noun):
 		return singular(noun)
@@ -201,7 +201,16 @@ func singular(noun string) string {
 	if len(noun) < 4 || !strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ss") || strings.HasSuffix(noun, "us") || strings.HasSuffix(noun, "is") {
 		return noun
 	}
-	return flect.Singularize(noun)
+	return ungarbled(flect.Singularize(noun), strings.TrimSuffix(noun, "s"))
+}
+
+// ungarbled guards against flect, which gives "potsPOTS" for a noun that is
+// spelled like one of its acronyms.
+func ungarbled(inflected, plain string) string {
+	if inflected != strings.ToLower(inflected) {
+		return plain
+	}
+	return inflected
 }
 
 func aboutOne(route domain.Route) bool { return strings.HasPrefix(lastSegment(route.Path), "{") }

@@ -42,6 +42,11 @@ func TestNameOfAnOperation(t *testing.T) {
 		{"", "PUT /users/{id}", "update_user"},
 		{"", "POST /orders/{id}/cancel", "cancel_order"},
 		{"", "GET /status", "get_status"},
+		{"", "GET /pots/{id}", "get_pot"},
+		{"", "GET /posts/{id}", "get_post"},
+		{"list", "GET /pot", "list_pots"},
+		{"list", "GET /api/v1/vpn", "list_vpns"},
+		{"", "GET /vpns/{id}", "get_vpn"},
 		{"", "GET /", "get_root"},
 	} {
 		tool := op(c[0], c[1])
