@@ -25,6 +25,8 @@ type instance struct {
 	// alive ends when the browser does.
 	alive context.Context
 
+	// caughtUp can be received from only between events.
+	caughtUp chan struct{}
 	// handedOver is set once a person has the window. What they do is their own.
 	handedOver atomic.Bool
 
@@ -57,12 +59,19 @@ func start(ctx context.Context, settings domain.Settings) (*instance, error) {
 	in := &instance{
 		settings: settings, link: link, client: cdp.New().Start(link), transport: transport, alive: alive,
 		tenants: map[string]*tenant{}, tabs: map[proto.TargetSessionID]*tab{}, polls: map[string]bool{},
-		frames: map[proto.PageFrameID]*tab{}, foreign: map[proto.PageFrameID]bool{},
+		caughtUp: make(chan struct{}), frames: map[proto.PageFrameID]*tab{}, foreign: map[proto.PageFrameID]bool{},
 	}
 	go func() {
 		defer died()
-		for event := range in.client.Event() {
-			in.dispatch(event)
+		for {
+			select {
+			case event, open := <-in.client.Event():
+				if !open {
+					return
+				}
+				in.dispatch(event)
+			case in.caughtUp <- struct{}{}:
+			}
 		}
 	}()
 
@@ -139,6 +148,10 @@ func (s session) Call(_ context.Context, _, method string, params any) ([]byte, 
 	defer cancel()
 	defer context.AfterFunc(s.alive, cancel)()
 	reply, err := s.in.client.Call(ctx, string(s.id), method, params)
+	select {
+	case <-s.in.caughtUp: // the events that came before the reply have been handled
+	case <-ctx.Done():
+	}
 	_, refused := errors.AsType[*cdp.Error](err)
 	switch {
 	case err == nil || refused && s.alive.Err() == nil:

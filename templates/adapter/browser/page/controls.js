@@ -108,7 +108,8 @@ function itemOf(element) {
     const alike = [item.previousElementSibling, item.nextElementSibling].filter((other) => other && shape(other) === shape(item));
     if (!alike.length && !item.matches("li, article, [role=listitem]")) continue;
     // A row of buttons is not the item if it sits in one that has text of its own.
-    if (!item.matches("button, input")) return item;
+    const lone = item.matches("button, input") || (!item.matches("li") && !nearest && textsOf(item).length < 2 && around(item, "tr, li, [role=row]"));
+    if (!lone) return item;
     nearest ??= item;
   }
   return nearest;

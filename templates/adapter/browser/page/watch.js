@@ -20,7 +20,7 @@ let churn = new WeakMap();
 /** @type {WeakMap<Node, number>} The same, before the last gesture. */
 let churnBefore = new WeakMap();
 let grewAt = clock();
-/** @type {?{url: string, changed: boolean}} */
+/** @type {?{url: string, changed: boolean, focused: ?Element}} A text field that loses the focus says "change" by itself. */
 let gesture = null;
 
 globalThis.setTimeout = new Proxy(setTimeout, {
@@ -60,7 +60,7 @@ const observer = new MutationObserver((records) => {
 });
 const everything = { subtree: true, childList: true, characterData: true, attributes: true };
 observer.observe(document, everything);
-addEventListener("change", () => gesture && (gesture.changed = true), true);
+addEventListener("change", (event) => event.target !== gesture?.focused && gesture && (gesture.changed = true), true);
 
 Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
   apply(attach, host, options) {
@@ -77,7 +77,7 @@ function beginGesture() {
   fired.clear();
   [churnBefore, churn] = [churn, new WeakMap()];
   globalThis[Symbol.for("mcp.sent")] = 0;
-  gesture = { url: location.href, changed: false };
+  gesture = { url: location.href, changed: false, focused: document.activeElement?.matches("textarea, input:not([type=checkbox], [type=radio])") ? document.activeElement : null };
 }
 
 /** @returns {boolean} Whether the page is empty or shows a sign of loading. */
