@@ -22,6 +22,8 @@ const (
 	batch = 4
 	// probeTimeout bounds one probe, from loading its page to its last step.
 	probeTimeout = 30 * time.Second
+	// longestRun ends the exploring of a slow app, unless --max-pages asks for more.
+	longestRun = 4 * time.Minute
 	// maxSteps bounds how far from a URL a state may be.
 	maxSteps = 5
 )
@@ -93,8 +95,9 @@ type explorer struct {
 
 // run explores until nothing is left to try, and reports whether it got that far.
 func (x *explorer) run(ctx context.Context, budget int) (bool, error) {
+	started := time.Now()
 	for done := 0; len(x.queue) > 0; {
-		if done >= budget {
+		if done >= budget || x.Options.MaxPages == 0 && time.Since(started) > longestRun {
 			return false, nil
 		}
 		slices.SortStableFunc(x.queue, func(a, b probe) int { return cmp.Compare(a.cost, b.cost) })

@@ -102,7 +102,7 @@ func (x *explorer) extend(ctx context.Context, p *plan.Plan) error {
 	case len(x.outcomes) == 0 || parse(x.outcomes[0].html, x.outcomes[0].scene.Page).AsksToSignIn():
 		return domain.Errorf(domain.LoginRequired, "%s asks to sign in; set MCPGEN_USERNAME and MCPGEN_PASSWORD, or run: mcpgen login %[1]s", p.BaseURL)
 	case !finished:
-		p.Notes = append(p.Notes, fmt.Sprintf("Stopped after trying %d of the site's controls, with %d to go; --max-pages raises that.", budget, len(x.queue)))
+		p.Notes = append(p.Notes, fmt.Sprintf("Stopped with %d of the site's controls still to try; a --max-pages above %d goes further.", len(x.queue), budget))
 	}
 
 	scenes := make([]*traffic.Scene, len(x.outcomes))
