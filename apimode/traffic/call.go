@@ -23,6 +23,8 @@ type call struct {
 	// operation is the name of a GraphQL or JSON-RPC operation.
 	operation string
 	write     bool
+	// text is set where reply wraps a record's document, such as a readme.
+	text bool
 	// lists are the arrays in the reply.
 	lists []list
 
@@ -63,6 +65,8 @@ func (l *learner) read(scenes []*Scene) {
 	}
 }
 
+var textMedia = regexp.MustCompile(`^text/(plain|markdown|x-markdown|html)$`)
+
 var graphQLField = regexp.MustCompile(`\{\s*(?:\w+\s*:\s*)?(\w+)`)
 
 // parse returns nil for what is not a call to an API.
@@ -83,6 +87,11 @@ func (l *learner) parse(exchange domain.Exchange, scene *Scene) *call {
 		c.operation = field[1]
 	} else if c.body.Get("jsonrpc") != nil {
 		c.operation = c.body.Str("method")
+	}
+
+	if c.reply == nil && !l.blind && exchange.Method == http.MethodGet && textMedia.MatchString(exchange.Media) && len(scene.Record) > 0 &&
+		exchange.Reply != "" && !strings.Contains(exchange.Reply, "<script") && !strings.Contains(exchange.Reply, "{{") {
+		c.text, c.reply = true, &tree.Node{Kind: tree.Object, Children: []tree.Node{{Kind: tree.String, Key: "text", Text: exchange.Reply}}}
 	}
 
 	c.write = exchange.Blocked

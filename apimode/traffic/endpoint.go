@@ -49,7 +49,7 @@ func (l *learner) group() {
 				l.endpoints = append(l.endpoints, byKey[key])
 			}
 			byKey[key].calls = append(byKey[key].calls, c)
-			if c.write || c.Method != "GET" || !c.reply.Is(tree.Object) {
+			if c.write || c.Method != "GET" || c.text || !c.reply.Is(tree.Object) {
 				continue
 			}
 			l.fetched[c.path] = byKey[key]
@@ -156,6 +156,9 @@ func (l *learner) mergeSlot(e *endpoint, versions []slot) (s slot, keep bool) {
 	switch {
 	case domain.SecretField(s.key()) && s.node.Text != "" && s.node.Kind == tree.String:
 		s.fault = "it sends a secret (" + s.key() + ") outside the headers"
+		return s, false
+	case write && !l.blind && len(s.node.Children) > 0 && !l.repeatable(s):
+		s.fault = "it sends a structure (" + s.key() + ") that only the page can put together"
 		return s, false
 	case same && l.repeatable(s) && (write && !l.blind || !write && !scalar):
 		s.template = domain.JSON(s.node.JSON())

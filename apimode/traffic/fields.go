@@ -162,6 +162,12 @@ func (l *learner) shape(e *endpoint) {
 		weigh = size
 	}
 
+	if e.seen.Text = e.first().text; e.seen.Text {
+		if e.fields = []string{"text"}; len(e.args) > 0 {
+			e.shown = 2 * weigh(gather(""))
+		}
+		return
+	}
 	e.seen.Root = recordIn(e.first()).root
 	whole, best := weigh(gather(e.seen.Root)), -1
 	record := at(e.first().reply, e.seen.Root)
@@ -233,26 +239,4 @@ func expected(e *endpoint, data *field) string {
 		return ""
 	}
 	return always[max(0, slices.IndexFunc(always, func(f *field) bool { return identifying.MatchString(f.key) }))].key
-}
-
-// plumbing matches the addresses of what runs an app, and is not its content.
-var plumbing = regexp.MustCompile(`(?i)/(locales?|i18n|l10n|lang|translations?|static|assets|build|telemetry|analytics|beacon|collect|track|sentry|envelope|heartbeat|ping|frontend-metrics|sockjs|socket\.io|(user-)?storage|login|logout|sign-?(in|out)|oauth2?|csrf|xsrf)([/.]|$)|manifest|\.map$`)
-
-// useless says why an endpoint makes no tool, or nothing.
-func (l *learner) useless(e *endpoint) string {
-	c := e.first()
-	asked := slices.ContainsFunc(e.args, func(arg *argument) bool { return arg.search || arg.title != "" })
-	switch {
-	case plumbing.MatchString(c.path):
-		return "it serves the app itself, not its content"
-	case !l.related(c):
-		return "it goes to a third party"
-	case e.fault != "":
-		return e.fault
-	case c.Body != "" && c.body == nil:
-		return "its body is neither JSON nor a form"
-	case !c.write && !l.blind && e.shown < 2 && !asked && (!e.seen.List || e.shown == 0 && e.longest(e.seen.Root) > 0):
-		return "the page shows nothing of its reply"
-	}
-	return ""
 }

@@ -111,7 +111,7 @@ func readName(e *endpoint) string {
 	switch {
 	case !e.seen.List && i < 0:
 		return "get_" + cmp.Or(snake(e.first().operation), subject(strings.Split(e.first().path, "/")), e.thing)
-	case !e.seen.List && e.args[i].from != nil && e.args[i].from.thing() != e.thing && !strings.HasSuffix(e.first().path, "}"):
+	case !e.seen.List && e.args[i].from != nil && e.args[i].from.thing() != e.thing:
 		return "get_" + e.args[i].from.thing() + "_" + cmp.Or(subject(strings.Split(e.first().path, "/")), e.thing)
 	case !e.seen.List:
 		return "get_" + e.thing

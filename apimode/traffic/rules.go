@@ -127,7 +127,7 @@ func recordIdentifier(l *learner, c *call, s *slot) {
 	var arg *argument
 	if i := slices.IndexFunc(c.pathArgs, func(arg *argument) bool { return arg.identifies && arg.value == value }); i >= 0 && identifying.MatchString(s.key()) {
 		arg = c.pathArgs[i]
-	} else if id := l.identify(c, value, s.key()); id != nil && id.key != "" && (idParam.MatchString(s.key()) || strings.EqualFold(s.key(), id.key)) {
+	} else if id := l.identify(c, value, s.key()); id != nil && id.key != "" && (idParam.MatchString(s.key()) || strings.EqualFold(s.key(), id.key) || snake(s.key()) == id.thing()) {
 		if c.write && len(c.pathArgs) > 0 && c.Method != "POST" {
 			return // a field of the record that the path names
 		}

@@ -86,6 +86,9 @@ func TestRules(t *testing.T) {
 			"update_task", []string{`"...":"${@}"`, `"title":"${title|@title}"`, `"owner":"${@owner}"`, `"current":{"path":"/api/tasks/{task_id}"}`}},
 		"adding to a list": {[]*Scene{detail, with(scene("Label", blocked("PUT", "/api/labels", `{"ids":[41],"labels":["boat","probeax"]}`), Input{Label: "Labels", Value: "probeax"}), onTask)},
 			"add_task_label", []string{`"ids":["${task_id}"]`, `"labels":["${@labels...}","${labels}"]`, `"integer"`}},
+		"an id in the query": {[]*Scene{with(scene("Mend nets", get("/api/status?task=41", task)), onTask)}, "get_task_status", []string{`"query:task":"${task_id}"`}},
+		"a record's document": {[]*Scene{with(scene("Mend nets", get("/api/readme/41", "# Tar hull")), func(s *Scene) { onTask(s); s.Exchanges[0].Media = "text/markdown" })},
+			"get_task_readme", []string{`"text":true`}},
 		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -117,12 +120,20 @@ func TestDropsWhatItCannotStandBehind(t *testing.T) {
 		"third party":   scene("Save", tracker),
 		"app itself":    scene("", get("/locales/en.json", `{"a":"Mend nets","b":"Tar hull"}`)),
 		"secret":        scene("Save", blocked("POST", "/api/tasks", `{"csrf_token":"abc"}`)),
+		"structure":     scene("Pause", blocked("PUT", "/api/config", `{"tasks":[{"id":41,"title":"Mend nets"}]}`)),
 		"left of a":     with(scene("Remove", blocked("PUT", "/api/tasks/41", `{"labels":[]}`)), onTask),
 	} {
 		api := learnFrom(with(scene("Mend nets", get("/api/tasks/41", task)), onTask), s)
 		if len(api.Dropped) != 1 || !strings.Contains(api.Dropped[0].Reason, reason) {
 			t.Errorf("%s: dropped %+v", reason, api.Dropped)
 		}
+	}
+}
+
+func TestLayoutSavesAreNoTools(t *testing.T) {
+	api := learnFrom(scene("Files", blocked("PUT", "/api/layout", `{"tab":1}`)), scene("Help", blocked("PUT", "/api/layout", `{"tab":2}`)))
+	if len(api.Findings) != 1 || len(api.Unsendable) > 0 {
+		t.Errorf("got %+v", api)
 	}
 }
 

@@ -65,6 +65,8 @@ type Gesture string
 // The gestures.
 const (
 	Click Gesture = "click"
+	// DoubleClick opens an item in lists where one click only selects it.
+	DoubleClick Gesture = "double_click"
 	// Fill replaces a field's text, or ticks a box if the value is "true".
 	Fill Gesture = "fill"
 	// Choose picks an option by its visible text.

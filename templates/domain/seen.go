@@ -24,6 +24,8 @@ type Seen struct {
 	Root  string `json:"root,omitempty"`
 	List  bool   `json:"list,omitempty"`
 	Total string `json:"total,omitempty"`
+	// Text is set where the reply is a document, and not JSON.
+	Text bool `json:"text,omitempty"`
 	// Expect is a field that the record, or each item, has. Without it the site has changed.
 	Expect string `json:"expect,omitempty"`
 	// Omit lists the fields that the page does not show. A field named like a

@@ -48,6 +48,8 @@ type move struct {
 	kind    moveKind
 	control browser.Control
 	fills   []fill
+	// twice makes a click a double click.
+	twice bool
 }
 
 // probe is a state to reach, whose last move or else whose loading is watched.
@@ -149,6 +151,13 @@ func (x *explorer) take(result outcome) {
 		key := signature(p.moves[n-1].control)
 		x.effects[key] = append(x.effects[key], effect(result))
 	}
+	if n := len(p.moves) - 1; n >= 0 && p.moves[n].kind == click && !p.moves[n].twice && isRecordLink(p.moves[n].control) && !p.moves[n].acts() &&
+		(result.err != nil || !opensRecord(result)) {
+		again := p
+		again.moves = slices.Clone(p.moves)
+		again.moves[n].twice = true
+		x.push(again)
+	}
 	if result.err != nil || result.status >= 400 {
 		return
 	}
@@ -169,6 +178,13 @@ func (x *explorer) take(result outcome) {
 		}
 	}
 	x.expand(result)
+}
+
+// opensRecord reports whether a click brought anything new, as opposed to selecting its item.
+func opensRecord(result outcome) bool {
+	return len(appeared(result)) > 0 || slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool {
+		return !e.Blocked && !slices.ContainsFunc(result.scene.Before, func(earlier domain.Exchange) bool { return pathOf(earlier.URL) == pathOf(e.URL) })
+	})
 }
 
 // retryBlocked loads again the pages whose own POST has since proved to be a read.
@@ -212,6 +228,9 @@ func (x *explorer) predictable(p probe) bool {
 		return false
 	}
 	last := p.moves[len(p.moves)-1]
+	if last.twice {
+		return false
+	}
 	effects := x.effects[signature(last.control)]
 	if len(effects) > 0 && (last.kind == click || last.kind == choose) && !last.acts() && !opener.MatchString(label(last.control)) &&
 		!isRecord(last.control) && (framing(last.control) || !strings.Contains(effects[0], "GET /") || last.control.Opens) {

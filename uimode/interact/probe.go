@@ -124,18 +124,19 @@ func (m *move) play(ctx context.Context, tab *browser.Page, g *gate) error {
 		return tab.Do(ctx, domain.Step{Do: domain.Scroll, Value: "4"}, nil)
 	}
 	use := func(wanted browser.Control, gesture domain.Gesture, value string) error {
-		controls, err := tab.Controls(ctx)
-		if err != nil {
-			return err
+		// A large app may still be starting, behind a page that looks ready.
+		for wait := 100 * time.Millisecond; wait < 2*time.Second; wait *= 2 {
+			controls, err := tab.Controls(ctx)
+			if err != nil {
+				return err
+			}
+			controls = slices.DeleteFunc(controls, func(c browser.Control) bool { return !identical(c, wanted) })
+			if len(controls) > 0 {
+				return tab.Use(ctx, controls[max(0, slices.IndexFunc(controls, func(c browser.Control) bool { return c.Item == wanted.Item }))], gesture, value)
+			}
+			time.Sleep(wait)
 		}
-		i := slices.IndexFunc(controls, func(c browser.Control) bool { return identical(c, wanted) && c.Item == wanted.Item })
-		if i < 0 {
-			i = slices.IndexFunc(controls, func(c browser.Control) bool { return identical(c, wanted) })
-		}
-		if i < 0 {
-			return errors.New("the control has gone")
-		}
-		return tab.Use(ctx, controls[i], gesture, value)
+		return errors.New("the control has gone")
 	}
 	for _, f := range m.fills {
 		err := use(f.control, f.gesture(), f.value)
@@ -149,7 +150,7 @@ func (m *move) play(ctx context.Context, tab *browser.Page, g *gate) error {
 	case search, enter:
 		return tab.Do(ctx, domain.Step{Do: domain.Press, Value: "Enter"}, nil)
 	}
-	return use(m.control, domain.Click, "")
+	return use(m.control, m.gesture(), "")
 }
 
 func identical(a, b browser.Control) bool {

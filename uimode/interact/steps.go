@@ -92,7 +92,7 @@ func scriptOf(result outcome) (*script, bool) {
 		case search, enter:
 			s.web.Steps = append(s.web.Steps, domain.Step{Do: domain.Press, Value: "Enter"})
 		case click, submit:
-			step, ok := s.step(m.control, domain.Click)
+			step, ok := s.step(m.control, m.gesture())
 			if !ok {
 				return nil, false
 			}
@@ -257,7 +257,7 @@ func actTool() plan.Tool {
 		return &plan.Schema{Type: plan.Types{"string"}, Description: description}
 	}
 	step := &plan.Schema{Type: plan.Types{"object"}, Required: []string{"do"}, Properties: plan.Properties{
-		{Name: "do", Schema: &plan.Schema{Type: plan.Types{"string"}, Enum: []domain.JSON{`"click"`, `"fill"`, `"choose"`, `"press"`}}},
+		{Name: "do", Schema: &plan.Schema{Type: plan.Types{"string"}, Enum: []domain.JSON{`"click"`, `"double_click"`, `"fill"`, `"choose"`, `"press"`}}},
 		{Name: "role", Schema: text("button, link, textbox, combobox, checkbox, tab or menuitem")},
 		{Name: "name", Schema: text("The element's visible text or label, whole")},
 		{Name: "row", Schema: text("The text of a cell, to look only in that list item")},

@@ -22,6 +22,8 @@ var (
 	harmless = regexp.MustCompile(`(?i)^(open|run quer|execute|apply|submit|refresh|reload|toggle|clear (search|filter)|close)`)
 	// starts matches verbs that seem only to look, but set the server to work.
 	starts = regexp.MustCompile(`(?i)^(check|test|scan|verify|validate|export|build|ping)\b`)
+	// display matches what changes the language or the look, which later probes would inherit.
+	display = regexp.MustCompile(`(?i)^(english|deutsch|français|español)\b|language|locale|translations|theme|(dark|light)[ -]?(mode)?$`)
 	// opener matches a button that shows a form.
 	opener = regexp.MustCompile(`(?i)^(edit|new|add|create|rename|compose|reply|pencil|pen|plus|\+)(\b|$)`)
 	// sender matches a button that sends a form.

@@ -112,7 +112,7 @@ func score(step domain.Step, control *Control, write bool) int {
 	// A control that now says something else may do something else. A write does
 	// not click it, and anything else needs more than its picture.
 	if renamed := step.Name != "" && !same(step.Name, control.Name) && !same(step.Name, uncounted(control.Name)) && !same(step.Name, control.Label); renamed &&
-		(total < 3 || write && control.Name != "" && (step.Do == domain.Click || total < 6)) {
+		(total < 3 || write && control.Name != "" && (family(control.Role) == "action" || total < 6)) {
 		return 0
 	}
 	if total == 0 {

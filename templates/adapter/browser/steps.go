@@ -135,7 +135,7 @@ func (p *Page) use(ctx context.Context, control *Control, gesture domain.Gesture
 	if gesture == domain.Choose && aimed.Next == "click" {
 		return p.do(ctx, domain.Step{Do: domain.Click, Role: "option", Name: value}, "", nil)
 	}
-	if gesture == domain.Click && p.activity() == before {
+	if (gesture == domain.Click || gesture == domain.DoubleClick) && p.activity() == before {
 		if moved, err := call[bool](ctx, p, "moved", 0); err != nil || !moved {
 			return cmp.Or(err, changed("clicking %s did nothing", control))
 		}
@@ -161,6 +161,10 @@ func (p *Page) input(ctx context.Context, aimed aim, gesture domain.Gesture, val
 			X: aimed.X, Y: aimed.Y, Button: proto.InputMouseButtonLeft, ClickCount: 1}
 		up := down
 		up.Type = proto.InputDispatchMouseEventTypeMouseReleased
+		if err := tab.send(down, up); err != nil || gesture != domain.DoubleClick {
+			return err
+		}
+		down.ClickCount, up.ClickCount = 2, 2
 		return tab.send(down, up)
 	case aimed.Next == "type" && value == "":
 		return press(input.Backspace)

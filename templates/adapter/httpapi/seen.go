@@ -47,6 +47,9 @@ func (r *runner) runSeen(ctx context.Context, call domain.Call, base string) (do
 	if call.Tool.Risk != domain.Read {
 		return domain.Reply{Data: sifter{Seen: api.Seen}.sift(data, "", false)}, nil
 	}
+	if api.Seen.Text {
+		return domain.Reply{Data: object([]member{{"text", domain.Quote(data.Text())}})}, nil
+	}
 	found := field(data, api.Seen.Root)
 	if !api.Seen.List {
 		if isAbsent(found) && isObject(field(data, parent(api.Seen.Root))) && found != "" {
@@ -77,7 +80,8 @@ func (r *runner) ask(ctx context.Context, call domain.Call, request *request) (*
 		return nil, "", err
 	}
 	data := answer.reply().Data
-	if !isObject(data) && !isList(data) && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") {
+	if !isObject(data) && !isList(data) && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") &&
+		(!call.Route.API.Seen.Text || strings.Contains(string(answer.body), "<script")) {
 		return nil, "", siteChanged("its API answered with a page, not with data")
 	}
 	if refuses(data, call) {

@@ -48,6 +48,8 @@ function roleOf(element) {
   if (tag === "select") return "combobox";
   if (tag === "textarea" || (element.isContentEditable && !element.parentElement?.isContentEditable)) return "textbox";
   if (tag === "label" || tag === "body") return "";
+  // An item that takes the focus, or says that it is selected, is one that a person can open.
+  if (element.matches("li, tr, [role=row]") && element.matches("[tabindex], [aria-selected], [draggable=true]") && !element.querySelector("a[href], button")) return "button";
   const pointer = /** @param {?Element} e */ (e) => e && getComputedStyle(e).cursor === "pointer";
   return element.onclick && !element.querySelector("a, button, input") || (pointer(element) && !pointer(parentOf(element))) ? "button" : "";
 }
