@@ -103,7 +103,7 @@ func (l *learner) parse(exchange domain.Exchange, scene *Scene) *call {
 		return nil
 	case !c.write && c.reply == nil, exchange.Renews():
 		return nil
-	case exchange.Blocked && exchange.Reads() && !Acts(exchange):
+	case exchange.Blocked && exchange.Reads() && (!Acts(exchange) || !plan.Acts(scene.Label)):
 		return nil // it was stopped only to be safe
 	case c.write && !l.blind && scene.Label == "" && len(scene.Inputs) == 0:
 		return nil // nobody asked for it

@@ -148,6 +148,9 @@ func writeName(e *endpoint) string {
 	if words := labelWords(c); len(words) > 0 && plan.Acts(words[0]) && !slices.Contains([]string{"save", "submit", "confirm", "apply"}, words[0]) {
 		verb = strings.Join(words, "_")
 	}
+	if words := labelWords(c); verb == "" && len(c.scene.Inputs) == 0 && len(c.slots) == 0 && len(words) > 0 {
+		verb = strings.Join(words, "_") // with nothing to send, it creates nothing
+	}
 	switch all := strings.Contains(verb+"_", "_all_") || c.Method == "DELETE"; {
 	case all && !identified && slices.ContainsFunc(e.args, func(arg *argument) bool { return searchParam.MatchString(arg.name) }):
 		return strings.Replace(verb+"_", "_all_", "_", 1) + "matching_" + plural(e.thing)

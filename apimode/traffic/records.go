@@ -94,7 +94,10 @@ func (id identity) thing() string {
 	if word := subject(strings.Split(id.list.root, ".")); word != "" && id.call.operation == "" {
 		return singular(word)
 	}
-	return singular(cmp.Or(snake(id.call.operation), subject(id.call.segments), "item"))
+	static := slices.DeleteFunc(slices.Clone(id.call.segments), func(segment string) bool {
+		return typedAs(id.call.scene, segment) != nil || endsPage(id.call, segment)
+	})
+	return singular(cmp.Or(snake(id.call.operation), subject(static), "item"))
 }
 
 // identify finds the item that a value in a request stands for. hint is the word
@@ -176,6 +179,8 @@ func (l *learner) templatePath(c *call) {
 			arg.slashes = true
 		} else if id := l.identify(c, segment, hint); opaque(segment) && (i > 0 && hint != "" || len(segment) > 2) || id != nil && hint != "" {
 			arg = recordArgument(id, hint, segment)
+		} else if hint != "" && i == len(c.segments)-1 && endsPage(c, segment) && l.varies(c) {
+			arg = &argument{name: "name", value: segment, identifies: true, required: true}
 		}
 		if arg == nil {
 			parts = append(parts, c.segments[i])
@@ -188,6 +193,28 @@ func (l *learner) templatePath(c *call) {
 		parts = append(parts, "{"+arg.name+"}"+suffix)
 	}
 	c.path = "/" + strings.Join(parts, "/")
+}
+
+// endsPage reports whether a segment is both the text of the item that was opened
+// and the end of its page's address.
+func endsPage(c *call, segment string) bool {
+	return strings.HasSuffix(c.scene.Page, "/"+segment) && slices.Contains(c.scene.Record, segment)
+}
+
+// varies reports whether opening another item gave the same call but for its last
+// segment, with a reply of the same shape. The pages of a menu differ in shape.
+func (l *learner) varies(c *call) bool {
+	last := len(c.segments) - 1
+	keys := func(c *call) (keys string) {
+		for _, member := range c.reply.Members()[:min(len(c.reply.Members()), 3)] {
+			keys += member.Key + " "
+		}
+		return keys
+	}
+	return slices.ContainsFunc(l.calls, func(other *call) bool {
+		return len(other.segments) == last+1 && other.segments[last] != c.segments[last] && slices.Equal(other.segments[:last], c.segments[:last]) &&
+			endsPage(other, other.segments[last]) && keys(other) == keys(c) && keys(c) != ""
+	})
 }
 
 // currentOf finds the record that a write is about: one that the page read by

@@ -89,6 +89,10 @@ func TestRules(t *testing.T) {
 		"an id in the query": {[]*Scene{with(scene("Mend nets", get("/api/status?task=41", task)), onTask)}, "get_task_status", []string{`"query:task":"${task_id}"`}},
 		"a record's document": {[]*Scene{with(scene("Mend nets", get("/api/readme/41", "# Tar hull")), func(s *Scene) { onTask(s); s.Exchanges[0].Media = "text/markdown" })},
 			"get_task_readme", []string{`"text":true`}},
+		"a name that no list gave": {[]*Scene{
+			with(scene("", get("/api/info/nets", task)), func(s *Scene) { s.Page, s.Record = "/view/nets", []string{"nets"} }),
+			with(scene("", get("/api/info/hull", task)), func(s *Scene) { s.Page, s.Record = "/view/hull", []string{"hull"} })},
+			"get_info", []string{`/api/info/{name}`}},
 		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {

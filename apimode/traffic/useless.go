@@ -13,7 +13,9 @@ var plumbing = regexp.MustCompile(`(?i)/(locales?|i18n|l10n|lang|translations?|s
 // useless says why an endpoint makes no tool, or nothing.
 func (l *learner) useless(e *endpoint) string {
 	c := e.first()
-	asked := slices.ContainsFunc(e.args, func(arg *argument) bool { return arg.search || arg.title != "" })
+	asked := slices.ContainsFunc(e.args, func(arg *argument) bool {
+		return arg.search || arg.title != "" || arg.from != nil && !e.seen.Text && len(e.fields) > 2
+	})
 	switch {
 	case plumbing.MatchString(c.path):
 		return "it serves the app itself, not its content"

@@ -34,6 +34,9 @@ func (x *explorer) inBrowser(covered map[*traffic.Scene]bool, unsendable []*traf
 	made := map[string]bool{}
 	for _, result := range x.outcomes {
 		if covered[result.scene] {
+			if list := mainList(parse(result.html, result.scene.Page)); list != nil {
+				made[list.Items[0].Text] = true
+			}
 			continue
 		}
 		s, ok := scriptOf(result)
@@ -78,7 +81,11 @@ func scriptOf(result outcome) (*script, bool) {
 	s := &script{web: &domain.Web{Browser: true}, trial: domain.Args{}, place: p.title}
 	s.Tool = plan.Tool{Risk: domain.Read, Input: &plan.Schema{Type: plan.Types{"object"}},
 		Routes: []domain.Route{{Method: "GET", Path: strings.TrimPrefix(p.url, address.Scheme+"://"+address.Host), Web: s.web}}}
-	for _, m := range p.moves {
+	for i, m := range p.moves {
+		// A suggestion, a result or a long text is data, though it may not look like one of a list.
+		if m.kind == click && !isRecord(m.control) && (m.control.Role == "option" || len(strings.Fields(m.control.Name)) > 4 || i > 0 && p.moves[i-1].kind == search) {
+			return nil, false
+		}
 		for _, f := range m.fills {
 			step, ok := s.step(f.control, f.gesture())
 			if step.Arg = s.field(m, f); !ok {
@@ -248,7 +255,10 @@ func pageList(s *script, result outcome, shown *page.Page) string {
 		s.Tool.Name += "_by_" + s.Tool.Input.Properties[len(s.Tool.Input.Properties)-1].Name
 	}
 	s.Tool.Description = fmt.Sprintf("%s %s. Each has %s.", flect.Capitalize(verb), strings.ToLower(s.place), strings.Join(fields, ", "))
-	return s.Tool.Name + strings.Join(fields, ",")
+	if len(s.Tool.Input.Properties) > 0 {
+		return s.Tool.Name
+	}
+	return list.Items[0].Text // the same list, reached another way, is the same tool
 }
 
 // actTool is the general tool for whatever has no tool of its own.

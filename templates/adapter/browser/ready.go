@@ -17,7 +17,10 @@ import (
 const (
 	// pollAfter is how long a request may hang, on a page that shows content and
 	// no sign of loading, before it is taken for a long poll.
-	pollAfter = 4 * time.Second
+	pollAfter = 8 * time.Second
+	// knownPollAfter is the same for an address that has hung before. If it was only
+	// slow, it can still end in time and be waited for again.
+	knownPollAfter = 500 * time.Millisecond
 	// restlessAfter is how long a page that never stops changing is waited for.
 	restlessAfter = 3 * time.Second
 	// maxExchanges bounds the record of a page that keeps asking.
@@ -25,7 +28,7 @@ const (
 )
 
 // pollAddress matches addresses that say that they wait for news.
-var pollAddress = regexp.MustCompile(`(?i)long-?poll|/(poll|polling|comet|subscribe|sse|hub)\b|transport=polling|[?&](watch|wait)=`)
+var pollAddress = regexp.MustCompile(`(?i)long-?poll|/(poll|polling|comet|subscribe|sse|hub)\b|transport=polling|[?&](watch|wait)=|/events?\?.*since=`)
 
 // network is what a page has asked for.
 type network struct {
@@ -97,6 +100,9 @@ func (p *Page) observe(event *cdp.Event) {
 		if exchange := p.byID[e.RequestID]; exchange != nil {
 			exchange.Status, exchange.Media = e.Response.Status, e.Response.MIMEType
 		}
+		if answered, ok := p.pending[e.RequestID]; ok && time.Since(answered.since) < pollAfter {
+			p.tab.in.answers(answered.address)
+		}
 		// A stream never ends, and nor does a reply that the page does not read.
 		// Another origin's frame finishes loading in a session of its own.
 		if e.Response.MIMEType == "text/event-stream" || e.Type == proto.NetworkResourceTypeDocument && e.FrameID != top {
@@ -109,6 +115,7 @@ func (p *Page) observe(event *cdp.Event) {
 	})
 	on(event, func(e *proto.NetworkLoadingFinished) {
 		if exchange := p.byID[e.RequestID]; exchange != nil && p.visit.Record && !exchange.Document {
+			p.pending[e.RequestID] = flight{vital: true}
 			go p.keepReply(e.RequestID, exchange) // it vanishes with the next navigation
 		} else {
 			delete(p.pending, e.RequestID)
@@ -175,15 +182,26 @@ func (p *Page) waiting(loading bool) bool {
 	for _, request := range p.pending {
 		age := time.Since(request.since)
 		switch {
-		case request.vital || loading && age < 4*pollAfter:
+		case request.vital || loading && age < 2*pollAfter:
 			return true
 		case age > pollAfter && request.address != "" && len(in.polls) < maxExchanges:
-			in.polls[request.address] = true
-		case age <= pollAfter && !in.polls[request.address]:
+			if _, known := in.polls[request.address]; !known {
+				in.polls[request.address] = true
+			}
+		case age <= knownPollAfter, age <= pollAfter && !in.polls[request.address]:
 			return true
 		}
 	}
 	return p.navigating
+}
+
+// answers notes that an address has answered in good time, and so is no long poll.
+func (in *instance) answers(address string) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.polls[address] {
+		in.polls[address] = false
+	}
 }
 
 // activity counts the requests and dialogs so far.
