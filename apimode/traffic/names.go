@@ -73,10 +73,10 @@ func thingOf(e *endpoint) string {
 	if len(words) == 1 && (filler.MatchString(words[0]) || c.write && plan.Acts(words[0])) {
 		words = nil
 	}
-	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, singular(inPath)) && plural(inPath) == inPath {
+	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, Singular(inPath)) && plural(inPath) == inPath {
 		inReply = inPath // the reply's word is for how they are arranged, as in "groups"
 	}
-	return singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), "item"))
+	return Singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), "item"))
 }
 
 // nameTools gives each endpoint a verb_object name. Those that would share one
@@ -93,10 +93,10 @@ func nameTools(endpoints []*endpoint) {
 		}
 		if taken[e.name] {
 			segments := strings.Split(e.first().path, "/")
-			segments = slices.DeleteFunc(segments, func(s string) bool { return strings.Contains(e.name, singular(snake(s))) })
+			segments = slices.DeleteFunc(segments, func(s string) bool { return strings.Contains(e.name, Singular(snake(s))) })
 			if extra := subject(segments); extra != "" {
 				verb, object, _ := strings.Cut(e.name, "_")
-				e.name = verb + "_" + singular(extra) + "_" + object
+				e.name = verb + "_" + Singular(extra) + "_" + object
 			}
 		}
 		for n, stem := 2, e.name; taken[e.name]; n++ {

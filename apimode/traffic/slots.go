@@ -161,7 +161,7 @@ func keepCurrent(c *call, ids []*argument) {
 // creates reports whether a write adds something to the record that it names.
 func (c *call) creates() bool {
 	return c.Method == "POST" && len(c.pathArgs) > 0 && !strings.HasSuffix(strings.TrimSuffix(c.path, "/"), "}") &&
-		singular(subject(c.segments)) != subject(c.segments)
+		Singular(subject(c.segments)) != subject(c.segments)
 }
 
 var (
@@ -183,7 +183,7 @@ func (l *learner) repeatable(s slot) bool {
 			return true
 		}
 		small := digits.MatchString(node.Text)
-		personal := personalParam.MatchString(s.key()) || searchParam.MatchString(s.key()) || l.blind && node.Text != strings.ToLower(node.Text)
+		personal := personalParam.MatchString(s.key()) && !slices.Contains([]string{"0", "1", "true", "false"}, node.Text) || searchParam.MatchString(s.key()) || l.blind && node.Text != strings.ToLower(node.Text)
 		return keyword.MatchString(node.Text) && !domain.SecretField(s.key()) && !personal && !idParam.MatchString(s.key()) &&
 			(small || !opaque(node.Text) && l.known[node.Text] == nil)
 	}

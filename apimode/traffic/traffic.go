@@ -86,7 +86,7 @@ type learner struct {
 	shownIn   map[string][]*Scene
 	texts     map[*Scene]string
 	endpoints []*endpoint
-	// unasked holds the writes, by method and path, that follow gestures which ask for none.
+	// unasked holds the writes, by target, that follow gestures which ask for none.
 	unasked map[string]bool
 	// fetched holds the endpoints that read a record, by their path.
 	fetched map[string]*endpoint
@@ -114,7 +114,7 @@ func (l *learner) learn(scenes []*Scene) API {
 		l.shape(e)
 		if reason := l.useless(e); reason != "" {
 			api.Dropped = append(api.Dropped, plan.Dropped{Method: e.first().Method, Path: e.first().path, Reason: reason})
-			if c := e.first(); c.write && !l.unasked[c.Method+c.path] && l.related(c) && !plumbing.MatchString(c.path) {
+			if c := e.first(); c.write && !l.unasked[c.target()] && l.related(c) && !plumbing.MatchString(c.path) {
 				api.Unsendable = append(api.Unsendable, e.scenes...)
 			}
 			continue

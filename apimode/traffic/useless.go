@@ -3,6 +3,7 @@ package traffic
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"mcpgen/plan"
 )
@@ -21,7 +22,7 @@ func (l *learner) useless(e *endpoint) string {
 		return "it serves the app itself, not its content"
 	case !l.related(c):
 		return "it goes to a third party"
-	case c.write && l.unasked[c.Method+c.path]:
+	case c.write && l.unasked[c.target()]:
 		return "the page sends it by itself, whatever a person does"
 	case e.fault != "":
 		return e.fault
@@ -39,9 +40,17 @@ func (l *learner) findUnasked() {
 	l.unasked = map[string]bool{}
 	causes := map[string]string{}
 	for _, c := range l.calls {
-		if key, label := c.Method+c.path, c.scene.Label; c.write && !l.blind && len(c.scene.Inputs) == 0 && !plan.Acts(label) {
-			l.unasked[key] = l.unasked[key] || causes[key] != "" && causes[key] != label && len(c.pathArgs) == 0
+		if key, label := c.target(), c.scene.Label; c.write && !l.blind && len(c.scene.Inputs) == 0 && !plan.Acts(label) {
+			l.unasked[key] = l.unasked[key] || causes[key] != "" && causes[key] != label && (len(c.pathArgs) == 0 || len(c.scene.Record) == 0)
 			causes[key] = label
 		}
 	}
+}
+
+// target is the same for writes to one place, such as a store of layouts under any name.
+func (c *call) target() string {
+	if c.Method == "PUT" && len(c.segments) > 3 {
+		return c.Method + strings.Join(c.segments[:len(c.segments)-1], "/")
+	}
+	return c.Method + c.path
 }

@@ -183,7 +183,7 @@ func pageWrite(s *script, result outcome, _ *page.Page) string {
 	} else if s.trial["item"] == "" {
 		verb = "create"
 	}
-	thing := flect.Singularize(s.things())
+	thing := traffic.Singular(s.things())
 	s.web.Steps[len(s.web.Steps)-1].Writes = true
 	s.Tool.Name, s.Tool.Risk = verb+"_"+thing, domain.Write
 	s.Tool.Description = fmt.Sprintf("%s %s, by using the site's page. Returns what the page then shows.", flect.Capitalize(verb), strings.ReplaceAll(thing, "_", " "))
@@ -200,7 +200,7 @@ func pageRecord(s *script, result outcome, shown *page.Page) string {
 	if !slices.ContainsFunc(strings.Fields(shown.Text()), func(word string) bool { return !strings.Contains(before.Text(), word) }) {
 		return ""
 	}
-	thing := flect.Singularize(cmp.Or(plan.ToolName(result.probe.place(before)), "item"))
+	thing := traffic.Singular(cmp.Or(plan.ToolName(result.probe.place(before)), "item"))
 	s.web.Record = &domain.Record{}
 	s.Tool.Name = "get_" + thing
 	s.Tool.Description = fmt.Sprintf("Open one %s and return what it shows. Get item from list_%s.", strings.ReplaceAll(thing, "_", " "), flect.Pluralize(thing))
