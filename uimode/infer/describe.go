@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -15,7 +16,15 @@ import (
 // tasks come first.
 func Draft(candidates []*Candidate) []plan.Tool {
 	candidates = slices.Clone(candidates)
-	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return a.cost() - b.cost() })
+	// What a site has many of is what it is for.
+	seen := map[string]int{}
+	for _, c := range candidates {
+		if c.Route.Web.Record != nil && c.kind.listed {
+			seen[c.noun] = max(seen[c.noun], len(c.kind.leads))
+		}
+	}
+	cost := func(c *Candidate) int { return c.cost() - min(bits.Len(uint(seen[singular(c.noun)])), 5) }
+	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cost(a) - cost(b) })
 	taken, routes := map[string]bool{"read_page": true, "act": true}, map[string]bool{}
 	// The plainest name goes to the tool that asks least.
 	for _, c := range slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
@@ -49,7 +58,7 @@ func Draft(candidates []*Candidate) []plan.Tool {
 // cost is lower for what a user is more likely to want.
 func (c *Candidate) cost() int {
 	k, web := c.kind, c.Route.Web
-	cost := 2*min(k.depth, 6) + 8*k.backstage
+	cost := 2*min(k.depth, 6) + 8*k.backstage + max(0, len(c.keys())-3)
 	switch {
 	case c.verb == "search":
 		cost -= 6
@@ -60,12 +69,14 @@ func (c *Candidate) cost() int {
 	case web.List != nil:
 		cost++
 	case web.Record != nil && k.listed && k.backstage == 0:
-		cost -= 4 + min(len(k.leads)/8, 3)
+		cost -= 3
 	case web.Record != nil:
 		cost += 4
 	case c.verb == "create" || c.verb == "update":
-		cost--
+		cost -= 2
 	case len(web.Inputs) == 0:
+		cost += 5
+	default:
 		cost += 3
 	}
 	return cost

@@ -50,7 +50,7 @@ func (r *run) outcome(ctx context.Context, sent filled, reply *login.Reply) (dom
 		result.Add("message", domain.Quote(issued.ReplaceAllString(message, "[redacted]")))
 	} else if strings.HasSuffix(reply.Media, "json") && len(reply.Body) > 0 {
 		result.Add("message", domain.Quote(issued.ReplaceAllString(string(reply.Body), "[redacted]")))
-	} else if reply.Page != nil && reply.Status < http.StatusBadRequest {
+	} else if reply.Page != nil && reply.Status < http.StatusBadRequest && reply.Page.Heading()+reply.Page.Title() != "" {
 		result.Add("now_showing", domain.Quote(cmp.Or(reply.Page.Heading(), reply.Page.Title())))
 	}
 	result.Add("done", "true")

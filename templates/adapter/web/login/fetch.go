@@ -70,11 +70,16 @@ func (s *Session) Send(request *http.Request, follow func(*url.URL) bool) (*Repl
 	if kind == "" {
 		kind = http.DetectContentType(body)
 	}
-	if reply.Media, _, _ = mime.ParseMediaType(kind); !strings.Contains(reply.Media, "html") {
+	var params map[string]string
+	if reply.Media, params, _ = mime.ParseMediaType(kind); !strings.Contains(reply.Media, "html") {
 		reply.Body = body
 		return reply, nil
 	}
-	return reply, reply.parse(upstream.Decode(body, kind), s.styles.Load())
+	if err := reply.parse(upstream.Decode(body, kind), s.styles.Load()); err != nil {
+		return reply, err
+	}
+	reply.Page.Charset = params["charset"]
+	return reply, nil
 }
 
 func (r *Reply) parse(source string, styles *page.Styles) (err error) {
@@ -117,18 +122,18 @@ func Submission(ctx context.Context, from *page.Page, form *page.Form, pressed p
 	}
 	var body bytes.Buffer
 	kind := "application/x-www-form-urlencoded"
-	parts := multipart.NewWriter(&body)
+	parts, encode := multipart.NewWriter(&body), from.Encoder(form)
 	for i, entry := range form.Entries(pressed) { // writing to a buffer cannot fail
 		switch {
 		case form.Multipart && entry.File:
 			_, _ = parts.CreateFormFile(entry.Name, "")
 		case form.Multipart:
-			_ = parts.WriteField(entry.Name, entry.Value)
+			_ = parts.WriteField(entry.Name, encode(entry.Value))
 		default:
 			if i > 0 {
 				body.WriteByte('&')
 			}
-			body.WriteString(url.QueryEscape(entry.Name) + "=" + url.QueryEscape(entry.Value))
+			body.WriteString(url.QueryEscape(entry.Name) + "=" + url.QueryEscape(encode(entry.Value)))
 		}
 	}
 	if form.Multipart {

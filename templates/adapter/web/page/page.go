@@ -21,6 +21,8 @@ type Page struct {
 	URL *url.URL
 	// Status is the HTTP status that came with the page, where that is known.
 	Status int
+	// Charset is the one that came with the page over HTTP, if any did.
+	Charset string
 
 	source   string
 	document *goquery.Document
@@ -63,7 +65,7 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 // Restyled reads the same page under other styles.
 func (p *Page) Restyled(styles *Styles) *Page {
 	again, _ := Parse(p.source, p.URL, styles) // it parsed before
-	again.Status = p.Status
+	again.Status, again.Charset = p.Status, p.Charset
 	return again
 }
 

@@ -192,6 +192,19 @@ func TestFormSendsWhatABrowserWould(t *testing.T) {
 	}
 }
 
+func TestFormsAreSentInThePagesCharset(t *testing.T) {
+	for head, want := range map[string]string{
+		`<meta http-equiv=Content-Type content="text/html; charset=iso-8859-1"><form>`: "\xe9&#937;",
+		`<meta charset=iso-8859-1><form accept-charset=utf-8>`:                         "éΩ",
+		`<form>`: "éΩ",
+	} {
+		p := read(t, "/", head)
+		if got := p.Encoder(p.Forms()[0])("éΩ"); got != want {
+			t.Errorf("%s: got %q", head, got)
+		}
+	}
+}
+
 func TestAddressKeepsValuesInTheirPlace(t *testing.T) {
 	address := Address("/{owner}/files/{path}?id={id}")
 	args := domain.Args{"owner": `"a/b?c"`, "path": `"src/x y.c"`, "id": `"p&do=delete"`}
