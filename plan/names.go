@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"mcpgen/templates/domain"
 )
 
@@ -189,7 +187,7 @@ func inflect(noun, verb string, route domain.Route) string {
 	switch {
 	case verb == "list" || verb == "search":
 		if !strings.HasSuffix(noun, "s") {
-			return ungarbled(flect.Pluralize(noun), noun+"s")
+			return Plural(noun)
 		}
 	case verb == "create" || aboutOne(route) || !safeMethods[route.Method] && strings.Contains(route.Path, "{") && !strings.HasSuffix(route.Path, noun):
 		return singular(noun)
@@ -201,16 +199,7 @@ func singular(noun string) string {
 	if len(noun) < 4 || !strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ss") || strings.HasSuffix(noun, "us") || strings.HasSuffix(noun, "is") {
 		return noun
 	}
-	return ungarbled(flect.Singularize(noun), strings.TrimSuffix(noun, "s"))
-}
-
-// ungarbled guards against flect, which gives "potsPOTS" for a noun that is
-// spelled like one of its acronyms.
-func ungarbled(inflected, plain string) string {
-	if inflected != strings.ToLower(inflected) {
-		return plain
-	}
-	return inflected
+	return Singular(noun)
 }
 
 func aboutOne(route domain.Route) bool { return strings.HasPrefix(lastSegment(route.Path), "{") }

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"mcpgen/crawl/document"
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -49,12 +48,7 @@ func pageAddress(address string) (key, fragment string) {
 }
 
 func singular(words string) string {
-	words = strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(words))
-	// flect garbles a plural that is spelled like an acronym, such as "pots".
-	if one := flect.Singularize(words); one == strings.ToLower(one) {
-		return one
-	}
-	return strings.TrimSuffix(words, "s")
+	return plan.Singular(strings.NewReplacer("_", " ", "-", " ").Replace(words))
 }
 
 // borrow gives endpoints the parameters that their text states by reference.

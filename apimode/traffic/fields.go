@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -178,7 +179,7 @@ func (l *learner) shape(e *endpoint) {
 		for _, found := range e.first().lists {
 			items := gather(found.root)
 			points := weigh(items)
-			named := filler.MatchString(lastKey(found.root)) || Singular(snake(lastKey(found.root))) == Singular(subject(e.first().segments))
+			named := filler.MatchString(lastKey(found.root)) || plan.Singular(snake(lastKey(found.root))) == plan.Singular(subject(e.first().segments))
 			if named || len(items.fields) > 0 {
 				points += points + 1
 			}

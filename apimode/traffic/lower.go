@@ -62,7 +62,7 @@ func (l *learner) lower(e *endpoint, all []*endpoint) plan.Tool {
 	e.seen.Current = currentRoute(e)
 
 	tool := plan.Tool{
-		Name: e.name, Description: describe(e, all), Risk: domain.Read, Paged: !c.write, Tags: []string{plural(e.thing)},
+		Name: e.name, Description: describe(e, all), Risk: domain.Read, Paged: !c.write, Tags: []string{plan.Plural(e.thing)},
 		Input:  &plan.Schema{Type: plan.Types{"object"}},
 		Routes: []domain.Route{{Method: c.Method, Path: c.path + variant(e), API: api}},
 	}

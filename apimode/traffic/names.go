@@ -73,10 +73,10 @@ func thingOf(e *endpoint) string {
 	if len(words) == 1 && (filler.MatchString(words[0]) || c.write && plan.Acts(words[0])) {
 		words = nil
 	}
-	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, Singular(inPath)) && plural(inPath) == inPath {
+	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, plan.Singular(inPath)) && plan.Plural(inPath) == inPath {
 		inReply = inPath // the reply's word is for how they are arranged, as in "groups"
 	}
-	return Singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), "item"))
+	return plan.Singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), "item"))
 }
 
 // nameTools gives each endpoint a verb_object name. Those that would share one
@@ -93,10 +93,10 @@ func nameTools(endpoints []*endpoint) {
 		}
 		if taken[e.name] {
 			segments := strings.Split(e.first().path, "/")
-			segments = slices.DeleteFunc(segments, func(s string) bool { return strings.Contains(e.name, Singular(snake(s))) })
+			segments = slices.DeleteFunc(segments, func(s string) bool { return strings.Contains(e.name, plan.Singular(snake(s))) })
 			if extra := subject(segments); extra != "" {
 				verb, object, _ := strings.Cut(e.name, "_")
-				e.name = verb + "_" + Singular(extra) + "_" + object
+				e.name = verb + "_" + plan.Singular(extra) + "_" + object
 			}
 		}
 		for n, stem := 2, e.name; taken[e.name]; n++ {
@@ -116,13 +116,13 @@ func readName(e *endpoint) string {
 	case !e.seen.List:
 		return "get_" + e.thing
 	case i < 0:
-		return "list_" + plural(e.thing)
+		return "list_" + plan.Plural(e.thing)
 	case e.args[i].search:
-		return "search_" + plural(e.thing)
+		return "search_" + plan.Plural(e.thing)
 	case e.args[i].from != nil && e.args[i].from.thing() != e.thing:
-		return "list_" + e.args[i].from.thing() + "_" + plural(e.thing)
+		return "list_" + e.args[i].from.thing() + "_" + plan.Plural(e.thing)
 	}
-	return "list_" + plural(e.thing) + "_by_" + e.args[i].name
+	return "list_" + plan.Plural(e.thing) + "_by_" + e.args[i].name
 }
 
 // writeName prefers the words on the button, where they say more than "Save".
@@ -153,10 +153,10 @@ func writeName(e *endpoint) string {
 	}
 	switch all := strings.Contains(verb+"_", "_all_") || c.Method == "DELETE"; {
 	case all && !identified && slices.ContainsFunc(e.args, func(arg *argument) bool { return searchParam.MatchString(arg.name) }):
-		return strings.Replace(verb+"_", "_all_", "_", 1) + "matching_" + plural(e.thing)
+		return strings.Replace(verb+"_", "_all_", "_", 1) + "matching_" + plan.Plural(e.thing)
 	case all && !identified && len(e.args) == 0 && !strings.Contains(verb, e.thing):
 		first, rest, _ := strings.Cut(strings.Replace(verb+"_", "_all_", "_", 1), "_")
-		return strings.TrimSuffix(first+"_all_"+plural(e.thing)+"_"+rest, "_")
+		return strings.TrimSuffix(first+"_all_"+plan.Plural(e.thing)+"_"+rest, "_")
 	case strings.Contains(verb, e.thing):
 		return verb
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
+	"mcpgen/plan"
 )
 
 // list is an array in a reply.
@@ -92,12 +93,12 @@ const maxIdentities = 64
 // thing says in one singular word what a list holds.
 func (id identity) thing() string {
 	if word := subject(strings.Split(id.list.root, ".")); word != "" && id.call.operation == "" {
-		return Singular(word)
+		return plan.Singular(word)
 	}
 	static := slices.DeleteFunc(slices.Clone(id.call.segments), func(segment string) bool {
 		return typedAs(id.call.scene, segment) != nil || endsPage(id.call, segment)
 	})
-	return Singular(cmp.Or(snake(id.call.operation), subject(static), "item"))
+	return plan.Singular(cmp.Or(snake(id.call.operation), subject(static), "item"))
 }
 
 // identify finds the item that a value in a request stands for. hint is the word
@@ -110,7 +111,7 @@ func (l *learner) identify(c *call, value, hint string) *identity {
 			continue
 		}
 		points := 0
-		if strings.HasPrefix(Singular(snake(hint)), id.thing()) {
+		if strings.HasPrefix(plan.Singular(snake(hint)), id.thing()) {
 			points += 4
 		}
 		if opened(c.scene, id.item) {
@@ -141,7 +142,7 @@ func opened(scene *Scene, item *tree.Node) bool {
 
 // recordArgument makes the argument that takes an identifier.
 func recordArgument(id *identity, hint, value string) *argument {
-	arg := &argument{name: Singular(cmp.Or(snake(hint), "item")), value: value, identifies: true, required: true}
+	arg := &argument{name: plan.Singular(cmp.Or(snake(hint), "item")), value: value, identifies: true, required: true}
 	if id == nil {
 		if !idParam.MatchString(hint) {
 			arg.name += "_id"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -161,7 +162,7 @@ func keepCurrent(c *call, ids []*argument) {
 // creates reports whether a write adds something to the record that it names.
 func (c *call) creates() bool {
 	return c.Method == "POST" && len(c.pathArgs) > 0 && !strings.HasSuffix(strings.TrimSuffix(c.path, "/"), "}") &&
-		Singular(subject(c.segments)) != subject(c.segments)
+		plan.Singular(subject(c.segments)) != subject(c.segments)
 }
 
 var (

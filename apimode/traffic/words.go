@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gobuffalo/flect"
-
 	"mcpgen/plan"
 )
 
@@ -62,20 +60,6 @@ func fold(text string) string {
 }
 
 func snake(text string) string { return strings.Join(plan.Words(text), "_") }
-
-// inflect changes only the last word of a name.
-func inflect(name string, change func(string) string) string {
-	cut := strings.LastIndex(name, "_") + 1
-	if changed := change(name[cut:]); changed == strings.ToLower(changed) {
-		return name[:cut] + changed
-	}
-	return name // flect garbles a word that is spelled like one of its acronyms
-}
-
-// Singular gives the name of one thing, from a snake-case name for several.
-func Singular(name string) string { return inflect(name, flect.Singularize) }
-
-func plural(name string) string { return inflect(name, flect.Pluralize) }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 

@@ -13,7 +13,7 @@ import (
 
 var (
 	shellBlock  = regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```")
-	commandLine = regexp.MustCompile(`(?m)^(?:\$ )?mcpgen ([^#\n]+)`)
+	commandLine = regexp.MustCompile(`(?m)^(?:\$ |\w+=\S+ )*mcpgen ([^#\n]+)`)
 	anyAddress  = regexp.MustCompile(`https?://\S+|\bURL\b`)
 	// These wait for a client or a person, or need a model or a file of the reader's.
 	needsMore = regexp.MustCompile(`^(serve|login) |--model|--source|--verify|\.har`)

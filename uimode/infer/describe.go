@@ -23,7 +23,7 @@ func Draft(candidates []*Candidate) []plan.Tool {
 			seen[c.noun] = max(seen[c.noun], len(c.kind.leads))
 		}
 	}
-	cost := func(c *Candidate) int { return c.cost() - min(bits.Len(uint(seen[singular(c.noun)])), 5) }
+	cost := func(c *Candidate) int { return c.cost() - min(bits.Len(uint(seen[plan.Singular(c.noun)])), 5) }
 	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cost(a) - cost(b) })
 	taken, routes := map[string]bool{"read_page": true, "act": true}, map[string]bool{}
 	// The plainest name goes to the tool that asks least.

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"mcpgen/plan"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/uimode/shape"
@@ -31,14 +29,6 @@ func phrase(text string) []string {
 	})
 	return words
 }
-
-func inflect(noun string, change func(string) string) string {
-	at := strings.LastIndex(noun, " ") + 1
-	return noun[:at] + change(noun[at:])
-}
-
-func plural(noun string) string   { return inflect(noun, flect.Pluralize) }
-func singular(noun string) string { return inflect(noun, flect.Singularize) }
 
 // topics gives the words of each fixed part of an address that say what it is about.
 func topics(literals []string) [][]string {
@@ -105,7 +95,7 @@ func (in *inference) titleOf(k *kind) string {
 	}
 	switch {
 	case len(all) == 0 && k.list != nil && len(phrase(k.list.Name)) == 1 && !in.isRecord(k.list.Name):
-		return plural(phrase(k.list.Name)[0])
+		return plan.Plural(phrase(k.list.Name)[0])
 	case len(nouns) > 0:
 		return strings.Join(nouns[0], " ")
 	case len(all) > 0:
@@ -116,12 +106,12 @@ func (in *inference) titleOf(k *kind) string {
 
 func (in *inference) listNoun(k *kind) string {
 	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) && in.owner(k) != k {
-		if all := topics(k.Literals()); len(all) > 0 && all[0][0] != singular(all[0][0]) {
+		if all := topics(k.Literals()); len(all) > 0 && all[0][0] != plan.Singular(all[0][0]) {
 			return strings.Join(all[0], " ")
 		}
 	}
 	if k.target != nil && len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
-		return plural(in.varNoun(k.target.Vars[len(k.target.Vars)-1].Root()))
+		return plan.Plural(in.varNoun(k.target.Vars[len(k.target.Vars)-1].Root()))
 	}
 	if len(k.Vars) > 0 && k.endsInVar() {
 		return in.recordNoun(k) + " items"
@@ -169,7 +159,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	func(_ *inference, v *shape.Var) string { // /books/1, /book.php?id=1
 		parts := strings.Split(v.Prefix[strings.LastIndex(v.Prefix, shape.Slot)+1:], "/")
 		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v) || len(v.Param) < 3 && !strings.Contains(parts[len(parts)-1], ".")) {
-			return singular(strings.Join(all[len(all)-1], " "))
+			return plan.Singular(strings.Join(all[len(all)-1], " "))
 		}
 		return ""
 	},
@@ -183,14 +173,14 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 		var best *kind
 		for _, k := range in.order {
 			if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !k.listed && !k.endsInVar() && k.from.Search == "" &&
-				(v.Param != "id" || !strings.Contains(k.Pattern, "?")) && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != singular(in.titleOf(k)) {
+				(v.Param != "id" || !strings.Contains(k.Pattern, "?")) && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != plan.Singular(in.titleOf(k)) {
 				best = k
 			}
 		}
 		if best == nil {
 			return ""
 		}
-		return singular(in.titleOf(best))
+		return plan.Singular(in.titleOf(best))
 	},
 	func(in *inference, v *shape.Var) string { // /{owner}/{name}
 		if v.Param == "" && in.kinds[v.Prefix+"/"+shape.Slot+"/"+shape.Slot] != nil {

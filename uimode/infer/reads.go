@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpgen/plan"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
@@ -103,7 +104,7 @@ func (in *inference) list(k *kind) *Candidate {
 	if k.from.Search != "" {
 		c.verb = "search"
 		if k.target != nil {
-			c.noun = plural(in.recordNoun(k.target))
+			c.noun = plan.Plural(in.recordNoun(k.target))
 		}
 		in.addFilter(c, page.Filter{Name: k.from.Search, Type: "search"})
 		c.arg("query").Required = true
@@ -215,7 +216,7 @@ func hasEditor(p *page.Page) bool {
 // fields at each call.
 func (in *inference) emptyList(k *kind) {
 	noun := in.titleOf(k)
-	if noun == "" || noun == singular(noun) || k.backstage > 0 {
+	if noun == "" || noun == plan.Singular(noun) || k.backstage > 0 {
 		in.drop(http.MethodGet, in.path(k), "the list was empty, so there was nothing to learn from; add an item and run mcpgen refresh")
 		return
 	}

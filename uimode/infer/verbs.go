@@ -67,11 +67,11 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 	}
 	switch {
 	case in.creates(k) && (generic(button.Text) || !plan.Acts(button.Text) || len(form.Fields()) > 1 && in.model.Of(form.Action).Pattern == k.Pattern && !page.Destroys(button.Text) && !among(page.Words(button.Text)[0], creating)):
-		return "create", singular(subject), button.Text
+		return "create", plan.Singular(subject), button.Text
 	case !generic(button.Text):
 		verb, noun = command(button.Text, subject)
 		if verb == "create" && noun == subject {
-			noun = singular(noun)
+			noun = plan.Singular(noun)
 		}
 		return verb, noun, button.Text
 	case len(aim) > 0 && (plan.Acts(aim[0]) || page.Destroys(aim[0])):

@@ -222,7 +222,7 @@ func (in *inference) bulk(k *kind, sample *explore.Sample, form *page.Form, pick
 		c.Route.Web.Inputs = []domain.Input{{Arg: key, Name: picks.Name}}
 		c.Route.Web.Form = &domain.Form{Button: button.Text, Set: []domain.Choice{{Text: option.Text, Value: form.Fields()[menu].Name}}}
 		noun := in.recordNoun(k.target)
-		c.verb, c.noun = command(strings.Replace(strings.ToLower(option.Text), "selected "+plural(noun), noun, 1), noun)
+		c.verb, c.noun = command(strings.Replace(strings.ToLower(option.Text), "selected "+plan.Plural(noun), noun, 1), noun)
 		c.label = option.Text
 		in.finishWrite(c, option.Text)
 	}

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobuffalo/flect"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"mcpgen/apimode/traffic"
 	"mcpgen/plan"
@@ -183,10 +184,10 @@ func pageWrite(s *script, result outcome, _ *page.Page) string {
 	} else if s.trial["item"] == "" {
 		verb = "create"
 	}
-	thing := traffic.Singular(s.things())
+	thing := plan.Singular(s.things())
 	s.web.Steps[len(s.web.Steps)-1].Writes = true
 	s.Tool.Name, s.Tool.Risk = verb+"_"+thing, domain.Write
-	s.Tool.Description = fmt.Sprintf("%s %s, by using the site's page. Returns what the page then shows.", flect.Capitalize(verb), strings.ReplaceAll(thing, "_", " "))
+	s.Tool.Description = fmt.Sprintf("%s %s, by using the site's page. Returns what the page then shows.", cases.Title(language.English).String(verb), strings.ReplaceAll(thing, "_", " "))
 	s.Tool.Routes[0].Method = "POST"
 	return s.Tool.Name
 }
@@ -200,10 +201,10 @@ func pageRecord(s *script, result outcome, shown *page.Page) string {
 	if !slices.ContainsFunc(strings.Fields(shown.Text()), func(word string) bool { return !strings.Contains(before.Text(), word) }) {
 		return ""
 	}
-	thing := traffic.Singular(cmp.Or(plan.ToolName(result.probe.place(before)), "item"))
+	thing := plan.Singular(cmp.Or(plan.ToolName(result.probe.place(before)), "item"))
 	s.web.Record = &domain.Record{}
 	s.Tool.Name = "get_" + thing
-	s.Tool.Description = fmt.Sprintf("Open one %s and return what it shows. Get item from list_%s.", strings.ReplaceAll(thing, "_", " "), flect.Pluralize(thing))
+	s.Tool.Description = fmt.Sprintf("Open one %s and return what it shows. Get item from list_%s.", strings.ReplaceAll(thing, "_", " "), plan.Plural(thing))
 	return s.Tool.Name
 }
 
@@ -254,7 +255,7 @@ func pageList(s *script, result outcome, shown *page.Page) string {
 	if n := len(moves); n > 0 && moves[n-1].kind == choose {
 		s.Tool.Name += "_by_" + s.Tool.Input.Properties[len(s.Tool.Input.Properties)-1].Name
 	}
-	s.Tool.Description = fmt.Sprintf("%s %s. Each has %s.", flect.Capitalize(verb), strings.ToLower(s.place), strings.Join(fields, ", "))
+	s.Tool.Description = fmt.Sprintf("%s %s. Each has %s.", cases.Title(language.English).String(verb), strings.ToLower(s.place), strings.Join(fields, ", "))
 	if len(s.Tool.Input.Properties) > 0 {
 		return s.Tool.Name
 	}
