@@ -119,7 +119,7 @@ type analysis[T any] struct {
 // Analysed gives the result of analyse. It comes from the cache if this build
 // has run it before under the same name and with the same input.
 func Analysed[T any](f *Fetcher, name string, input []byte, analyse func() (T, error)) (T, error) {
-	if f.cache == "" || build() == "" {
+	if f.cache == "" || build() == "" || f.sawSecret.Load() {
 		return analyse()
 	}
 	sum := sha256.Sum256(input)

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"bytes"
 	"net/url"
 	"regexp"
 	"slices"
@@ -34,4 +35,27 @@ func withoutSecrets(query string) string {
 		inner, _ := url.QueryUnescape(value)
 		return valued && (secretName.MatchString(name) || strings.Contains(inner, "/") && Clean(inner) != inner)
 	}), "&")
+}
+
+// shortestSecret keeps a value such as code=en from being found in every page.
+const shortestSecret = 6
+
+// repeatsSecret reports whether a page holds a secret from the query of one of
+// its addresses, as its links to itself and its error messages may.
+func repeatsSecret(body []byte, addresses ...string) bool {
+	for _, address := range addresses {
+		address, _, _ = strings.Cut(address, "#")
+		_, query, _ := strings.Cut(address, "?")
+		for pair := range strings.SplitSeq(query, "&") {
+			_, value, _ := strings.Cut(pair, "=")
+			if len(value) < shortestSecret || withoutSecrets(pair) != "" {
+				continue
+			}
+			decoded, err := url.QueryUnescape(value)
+			if bytes.Contains(body, []byte(value)) || err == nil && bytes.Contains(body, []byte(decoded)) {
+				return true
+			}
+		}
+	}
+	return false
 }

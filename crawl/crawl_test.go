@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -163,5 +164,43 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 	data, _ := os.ReadFile(files[0])
 	if info, _ := os.Stat(files[0]); bytes.Contains(data, []byte("hunter2")) || info.Mode().Perm() != 0o600 {
 		t.Errorf("the cache holds %q with mode %v", data, info.Mode())
+	}
+}
+
+func TestQuerySecretsStayOutOfTheCache(t *testing.T) {
+	s := serve(t, nil, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch r.URL.Path {
+		case "/moved":
+			http.Redirect(w, r, "/linked?token=hunter2", http.StatusFound)
+		case "/linked":
+			_, _ = io.WriteString(w, `<a href="/next?token=hunter2">Next</a>`)
+		case "/scripted":
+			_, _ = io.WriteString(w, `<script src="app.js"></script>`)
+		default:
+			_, _ = io.WriteString(w, `<a href="#top">Top</a>`)
+		}
+	})
+	for path, cached := range map[string]bool{"/plain?token=hunter2": true, "/linked?token=hunter2": false, "/moved": false, "/scripted?token=hunter2": true} {
+		dir := t.TempDir()
+		walk := Walk{Fetcher: fetcher(t, dir, Revalidate), Render: func(_ context.Context, address string) (string, error) {
+			return "<p>" + address, nil
+		}}
+		page, err := get(t, walk.Fetcher, s.URL+path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := walk.Document(t.Context(), page); err != nil {
+			t.Fatal(err)
+		}
+		files, _ := filepath.Glob(filepath.Join(dir, "*", "*"))
+		for _, file := range files {
+			if data, _ := os.ReadFile(file); bytes.Contains(data, []byte("hunter2")) {
+				t.Errorf("%s: the cache holds %q", path, data)
+			}
+		}
+		if _, err := get(t, fetcher(t, dir, CacheOnly), s.URL+path); (err == nil) != cached {
+			t.Errorf("%s: offline, got %v", path, err)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcpgen/templates/adapter/upstream"
@@ -77,6 +78,9 @@ type Fetcher struct {
 	use       CacheUse
 	// logins holds, by origin, the *url.Userinfo that came in a URL.
 	logins sync.Map
+	// sawSecret is set once a page has repeated a secret. No analysis is cached
+	// after that, since it may quote the page.
+	sawSecret atomic.Bool
 }
 
 // NewFetcher makes a Fetcher that reaches the network as the settings say.
@@ -125,10 +129,14 @@ func (f *Fetcher) Get(ctx context.Context, address *url.URL, limit int64) (*Page
 	if err != nil {
 		return nil, err
 	}
-	if current != saved && current.Status < http.StatusInternalServerError && current.Status != http.StatusTooManyRequests {
+	private := repeatsSecret(current.Body, u.String(), current.URL)
+	if current != saved && !private && current.Status < http.StatusInternalServerError && current.Status != http.StatusTooManyRequests {
 		kept := *current
 		kept.URL = Clean(kept.URL)
 		store(f.cache, u.String(), kept)
+	}
+	if private {
+		f.sawSecret.Store(true)
 	}
 	return current.page()
 }

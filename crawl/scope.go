@@ -68,6 +68,19 @@ func referenceRoot(page string) string {
 // inside reports whether a page is under the root.
 func (s *scope) inside(u *url.URL) bool { return strings.HasPrefix(u.Path+"/", s.root) }
 
+var (
+	routesFolder = regexp.MustCompile(`(?i)^(resources|methods|endpoints)$`)
+	introName    = regexp.MustCompile(`(?i)^(api[-_](reference|overview|basics|intro(duction)?)|reference|api)$`)
+)
+
+// introduces reports whether a page stands beside a folder of endpoints and says
+// what they share, such as the base URL and how to authenticate.
+func (s *scope) introduces(u *url.URL) bool {
+	parent, folder := path.Split(strings.TrimSuffix(s.root, "/"))
+	name, beside := strings.CutPrefix(pageSuffix.ReplaceAllString(u.Path, ""), parent)
+	return beside && routesFolder.MatchString(folder) && introName.MatchString(name) && (parent != "/" || name != "api")
+}
+
 // readable reports whether a link may lead to a page of these docs, in the
 // entry's language.
 func (s *scope) readable(u *url.URL) bool {

@@ -76,6 +76,9 @@ func (w *Walk) Run(ctx context.Context, entry *Page, reader Reader) ([]string, e
 				w.follow(ctx, []document.Link{{URL: u.String()}}, reader)
 			}
 		}
+	} else if at := slices.IndexFunc(outside, w.scope.introduces); at >= 0 {
+		w.scope.root = outside[at].Path
+		w.follow(ctx, []document.Link{{URL: outside[at].String()}}, reader)
 	}
 	return w.skipped.notes(w.MaxPages), ctx.Err()
 }
@@ -239,7 +242,11 @@ func (w *Walk) Document(ctx context.Context, page *Page) (*document.Document, er
 		if rendered, err = w.Render(ctx, page.URL.String()); err != nil {
 			return nil, err
 		}
-		store(w.Fetcher.cache, key, rendered)
+		if repeatsSecret([]byte(rendered), page.URL.String()) {
+			w.Fetcher.sawSecret.Store(true)
+		} else {
+			store(w.Fetcher.cache, key, rendered)
+		}
 	}
 	return w.Fetcher.Parse(&Page{URL: page.URL, Type: "text/html; charset=utf-8", Body: []byte(rendered)})
 }

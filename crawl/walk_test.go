@@ -168,3 +168,17 @@ func TestViewersOwnSampleIsNoLead(t *testing.T) {
 		t.Errorf("got %q", leads)
 	}
 }
+
+func TestWalkReadsTheIntroductionBesideAFolderOfEndpoints(t *testing.T) {
+	s := serve(t, map[string]string{
+		"/docs/resources/boats": links("GET boats", "/docs/sdk/reference", "/docs/reference", "docks"),
+		"/docs/resources/docks": links("docks"),
+		"/docs/reference":       links("base URL", "/docs/pricing"),
+		"/docs/sdk/reference":   links("library"),
+		"/docs/pricing":         links("prices"),
+	}, nil)
+	read, _ := walk(t, &Walk{}, s.URL+"/docs/resources/boats")
+	if want := []string{"/docs/resources/boats", "/docs/resources/docks", "/docs/reference"}; !slices.Equal(read, want) {
+		t.Errorf("read %q", read)
+	}
+}

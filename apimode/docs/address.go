@@ -8,11 +8,12 @@ import (
 )
 
 var (
-	addressLabel = lazily(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
-	methodLabel  = lazily(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
-	bracketed    = lazily(`[\[(](/[^\s]*)[\])]$`)
-	methodTitle  = lazily(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
-	baseLabel    = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|^host:|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
+	addressLabel   = lazily(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route|syntax)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
+	methodLabel    = lazily(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type|operations supported)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
+	bracketed      = lazily(`[\[(](/[^\s]*)[\])]$`)
+	calledEndpoint = lazily(`(?i)^(?:the )?(/\S+) (?:(?:http|api|rest) )*(?:endpoint|route|resource)$`)
+	methodTitle    = lazily(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
+	baseLabel      = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|(?m:^host:)|\b(endpoints|routes|api)\b.* (mounted|rooted) (at|under|on)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 
 // inAddress finds an address that stands alone, and looks around it for the method.
@@ -24,6 +25,7 @@ func inAddress(p *page, at int) []*mention {
 		if text = title(text); bracketed.MatchString(text) {
 			text = bracketed.FindStringSubmatch(text)[1]
 		}
+		text = calledEndpoint.ReplaceAllString(text, "$1")
 	}
 	if block.Kind == document.Code && (strings.HasPrefix(text, "{") && !hostSymbol.MatchString(text) || strings.Count(text, "\n") > 20) {
 		return nil
@@ -147,6 +149,9 @@ func (p *page) labelledMethod(s *section, at int) []string {
 			if m := methodLabel.FindStringSubmatch(plain(p.Blocks[i].Text)); m != nil {
 				if m[1] == "" && i+1 < s.end {
 					m[1] = p.Blocks[i+1].Text
+					for next := i + 2; next < min(s.end, i+8) && p.Blocks[next].Kind == document.Item && isMethod(p.Blocks[next].Text); next++ {
+						m[1] += " " + p.Blocks[next].Text
+					}
 				}
 				if methods := methodsOnly(m[1]); methods != nil {
 					return methods

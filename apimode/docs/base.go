@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"mcpgen/crawl/document"
 	"mcpgen/templates/adapter/upstream"
 )
 
@@ -58,37 +57,6 @@ func domainOf(origin string) string {
 	return name
 }
 
-// statedBases lists the addresses that the docs call the base URL.
-func statedBases(pages []*page) []target {
-	var bases []target
-	for _, p := range pages {
-		if p.foreign {
-			continue
-		}
-		for at, block := range p.Blocks {
-			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
-				continue
-			}
-			for _, sentence := range sentences(block.Text) {
-				start := addressStart.FindStringSubmatchIndex(sentence)
-				if start == nil || methodWord.MatchString(sentence) || strings.Contains(sentence, "curl") {
-					continue
-				}
-				address, _ := cutTarget(sentence[start[2]:])
-				t, ok := parseTarget(address, true)
-				led := start[2] < 16 && (p.statesBase(at) || at > 1 && p.Blocks[at-2].Kind == document.Heading && baseLabel.MatchString(p.Blocks[at-2].Text))
-				if ok && len(t.query) == 0 && (led || baseLabel.MatchString(plain(sentence[:start[2]]))) {
-					for len(t.segments) > 0 && variable(t.segments[len(t.segments)-1]) {
-						t.segments = t.segments[:len(t.segments)-1]
-					}
-					bases = append(bases, t)
-				}
-			}
-		}
-	}
-	return bases
-}
-
 // site is where the documented API lives.
 type site struct {
 	// origin is empty if the docs name no real host.
@@ -132,8 +100,13 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		}
 	}
 	stated := statedBases(pages)
+	if opening := openingBase(all); opening != nil && len(stated) == 0 && len(agrees) == 0 {
+		stated, all = []target{opening.target}, all[1:]
+	} else if len(stated) == 0 && len(agrees) == 0 {
+		stated = passingBase(pages, all)
+	}
 	for i, base := range stated {
-		if base.origin != "" && (hosts.votes[base.origin] > 0 || len(agrees) == 0 && i == 0 || strings.Contains(base.origin+base.path(), "api")) {
+		if base.origin != "" && base.origin != anyHost && (hosts.votes[base.origin] > 0 || len(agrees) == 0 && i == 0 || strings.Contains(base.origin+base.path(), "api")) {
 			hosts.add(base.origin, 6)
 			agrees[base.origin] = true
 		}

@@ -18,7 +18,8 @@ const (
 )
 
 var (
-	curlStart = lazily("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
+	curlStart  = lazily("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
+	inlineCurl = lazily("(^|`)([$>] )?curl ")
 	// angled would be read as a redirection.
 	angled    = lazily(`<+([\w][\w .:|/-]*)>+`)
 	lineBreak = lazily("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
@@ -29,7 +30,7 @@ var (
 func inCommand(p *page, at int) []*mention {
 	block := p.Blocks[at]
 	starts := []int{}
-	if strings.Contains(block.Text, "curl") && (block.Kind == document.Code || strings.Contains(block.Text, "`curl ") || strings.HasPrefix(block.Text, "curl ")) {
+	if strings.Contains(block.Text, "curl") && (block.Kind == document.Code || inlineCurl.MatchString(block.Text)) {
 		for _, match := range curlStart.FindAllStringSubmatchIndex(block.Text, -1) {
 			starts = append(starts, match[2])
 		}

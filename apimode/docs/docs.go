@@ -2,7 +2,7 @@
 // written for people. It is pure: pages go in, and operations come out.
 //
 // Each page is searched for mentions of endpoints (mention.go). The mentions
-// show where the API lives (base.go), and are folded into endpoints (fold.go).
+// show where the API lives (stated.go, base.go), and are folded into endpoints (fold.go).
 // Each endpoint then gets the text that is about it (span.go), and from that its
 // parameters (gather.go, borrow.go).
 package docs

@@ -99,7 +99,7 @@ func (p *page) opensEntry(at int) bool {
 			return block.Lead != "" && !typeWords.MatchString(name) || typed && (!typeWords.MatchString(name) || name == "text" || name == "file" || name == "date")
 		}
 		facts := typeWords.FindString(strings.TrimSpace(rest))
-		return facts != "" && !startsLower(strings.TrimSpace(rest)[len(facts):]) && !typeWords.MatchString(name) || block.Lead != "" && (separator.MatchString(rest) || aside.MatchString(rest))
+		return facts != "" && !startsLower(strings.TrimSpace(rest)[len(facts):]) && (!typeWords.MatchString(name) || block.Text[0] == '`') || block.Lead != "" && (separator.MatchString(rest) || aside.MatchString(rest))
 	}
 	return false
 }

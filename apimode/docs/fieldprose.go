@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"mcpgen/crawl/document"
 	"mcpgen/templates/domain"
 )
 
@@ -74,6 +75,22 @@ func inlineFields(text string) []field {
 			f.required, f.optional = required, !required
 			fields = append(fields, f)
 		}
+	}
+	return fields
+}
+
+var labelledEntry = lazily("^((?i:(?:mandatory|required|optional|url|query|post|put|body|form) )+(?i:argument|parameter|field)s?): (`?[\\w-]+`? [-–—] .*)")
+
+// labelledFields reads a parameter that carries its own label, as in
+// "Optional URL argument: depth - (int) how far to look".
+func labelledFields(block document.Block) []field {
+	parts := labelledEntry.FindStringSubmatch(block.Text)
+	label := strings.ToLower(parts[1])
+	block.Text = parts[2]
+	fields := entry(block)
+	for i := range fields {
+		fields[i].in = labelRole(label).place()
+		fields[i].qualify(firstWord.FindString(label))
 	}
 	return fields
 }

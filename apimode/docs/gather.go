@@ -70,6 +70,8 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 			if hasBody(method) && (r == ofBody || r == ofParams || !answered && p.showsRequest(at)) {
 				shown = append(shown, bodyFields(block.Text)...)
 			}
+		case labelledEntry.MatchString(block.Text):
+			found = labelledFields(block)
 		case inlineList.MatchString(block.Text):
 			found = inlineFields(block.Text)
 		case p.opensEntry(at):
@@ -154,7 +156,7 @@ func (p *page) showsRequest(at int) bool {
 		return p.roles[at] == ofRequest && requestStart.MatchString(before.Text)
 	}
 	lead := strings.ToLower(before.Text)
-	return !strings.Contains(lead, "return") && slices.ContainsFunc([]string{"request", "body", "payload", "post", "send", "input"}, func(word string) bool { return strings.Contains(lead, word) })
+	return !strings.Contains(lead, "return") && slices.ContainsFunc([]string{"request", "body", "payload", "post", "send", "input", "expects"}, func(word string) bool { return strings.Contains(lead, word) })
 }
 
 // placeByExample settles the place of the writes' parameters that have none, for

@@ -34,7 +34,7 @@ type section struct {
 var (
 	numbering = lazily(`^(\d+(\.\d+)*\.?|[IVX]+\.)\s+|\s*[#§🔗]+$|^#+\s*`)
 	// stockHeading is made only of the words that every endpoint's parts share.
-	stockHeading = lazily(`(?i)^((https?|api|json|xml|curl|url|uri|urls|path|route|query|string|body|form|data|post|request|requests|response|responses|example|examples|sample|samples|endpoint|method|methods|resource|param|params|parameter|parameters|argument|arguments|header|headers|field|fields|attributes|required|optional|available|supported|additional|success|successful|error|errors|status|code|codes|return|returns|value|values|result|results|output|input|payload|schema|structure|format|details|definition|description|syntax|usage|note|notes|options|permissions|and|the|of|\d\d\d|ok)\b[\s:/&,()-]*)+$`)
+	stockHeading = lazily(`(?i)^((https?|api|json|xml|curl|url|uri|urls|path|route|query|string|body|form|data|post|request|requests|response|responses|example|examples|sample|samples|endpoint|method|methods|resource|param|params|parameter|parameters|argument|arguments|header|headers|field|fields|attributes|required|optional|available|supported|additional|success|successful|error|errors|status|code|codes|return|returns|value|values|result|results|output|input|payload|schema|structure|format|details|definition|description|syntax|usage|note|notes|options|permissions|operations supported|[45]xx|and|the|of|\d\d\d|ok)\b[\s:/&,()-]*)+$`)
 )
 
 func plain(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "`", "")) }

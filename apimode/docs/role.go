@@ -34,13 +34,13 @@ var labelRules = []struct {
 	pattern *expression
 }{
 	{ofRequest, lazily(`^requests? (and|&|/) responses?`)},
-	{ofResponse, lazily(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters))?$`)},
+	{ofResponse, lazily(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters|\d[\dx]{2}))?$`)},
 	{ofHeaders, lazily(`\bheaders?\b`)},
 	{ofQuery, lazily(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
 	{ofPath, lazily(`\b(path|route) (param|var|arg)|^path$`)},
 	{ofQuery, lazily(`\bur[li] (param|arg)`)},
-	{ofBody, lazily(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
-	{ofParams, lazily(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^options$`)},
+	{ofBody, lazily(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg|constraint)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
+	{ofParams, lazily(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^(options|data)$`)},
 	{ofExample, lazily(`\b(examples?|samples?)\b`)},
 	{ofOther, lazily(`\b(scopes?|permissions?|(possible|valid|allowed) values|version history|changelog|see also)\b`)},
 	{ofFields, lazily(`\b(fields|attributes|properties|keys)\b`)},
@@ -54,7 +54,9 @@ var (
 	aboutEndpoint = lazily(`\bfollowing (endpoint|request|call|url|route)s?\b`)
 	// aboutReply starts a description of the reply that has no label of its own.
 	aboutReply = lazily(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
-	supplying  = lazily(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
+	// eitherWay labels a part of a request or of a response.
+	eitherWay = lazily(`(?i)^(body|data)$`)
+	supplying = lazily(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
 )
 
 func labelRole(label string) role {
@@ -174,7 +176,7 @@ func roles(blocks []document.Block) []role {
 			}
 		case isLabel(block) && labelRole(block.Text) != unlabelled && (block.Kind != document.Item || !startsLower(block.Text) || block.Lead == ""):
 			r := labelRole(block.Text)
-			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !strings.EqualFold(title(block.Text), "body") || stack[len(stack)-1].rank >= rank && r == ofExample {
+			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !eitherWay.MatchString(title(block.Text)) || stack[len(stack)-1].rank >= rank && r == ofExample {
 				drop(rank)
 				stack = append(stack, held{rank, r})
 			}
@@ -191,6 +193,10 @@ func roles(blocks []document.Block) []role {
 			}
 		}
 		out[i] = top()
+		// A table that is not indented falls out of the list whose last item labels it.
+		if block.Kind == document.Table && i > 0 && blocks[i-1].Kind == document.Item && isLabel(blocks[i-1]) {
+			out[i] = out[i-1]
+		}
 	}
 	return out
 }

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (r *sampleReader) valueFrom(token string, depth int) field {
 			}
 			r.next()
 			child := r.value(depth + 1)
-			if child.name = unquote(key); fieldName.MatchString(child.name) && depth < 2 {
+			if child.name = unquote(strings.TrimSuffix(key, "?")); fieldName.MatchString(child.name) && depth < 2 {
 				f.children = append(f.children, child)
 			}
 		}
@@ -98,7 +99,10 @@ func bodyFields(body string) []field {
 	if !strings.HasPrefix(body, "{") {
 		return nil
 	}
-	fields := jsonSample(body).children
+	fields := schemaFields(body)
+	if fields == nil {
+		fields = jsonSample(body).children
+	}
 	for i := range fields {
 		fields[i].in = domain.InField
 	}
@@ -120,4 +124,29 @@ func (e *endpoint) examples() []*mention {
 		}
 	}
 	return nil
+}
+
+// printedSchema is a JSON Schema that docs show in the place of an example.
+type printedSchema struct {
+	Type        string
+	Description string
+	Properties  map[string]printedSchema
+}
+
+// schemaFields reads a body that is shown as its schema. It must name itself
+// as one, since an example too may have fields called "type" and "properties".
+func schemaFields(body string) []field {
+	var schema printedSchema
+	if !strings.Contains(body, "jsonschema") && !strings.Contains(body, `"$schema"`) || json.Unmarshal([]byte(body), &schema) != nil || schema.Type != "object" {
+		return nil
+	}
+	fields := []field{}
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		if f, ok := newField(name); ok {
+			f.setType(schema.Properties[name].Type)
+			f.describe(schema.Properties[name].Description)
+			fields = append(fields, f)
+		}
+	}
+	return fields
 }

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -141,6 +142,7 @@ func (l *lowering) node(n *html.Node) {
 			return
 		}
 		l.begin(n)
+		l.line.write(styledMethod(n))
 		l.children(n)
 		l.flush()
 	}
@@ -210,10 +212,21 @@ func (l *lowering) emit() {
 	l.open = Block{}
 }
 
+// indentedList is a list that its author indented so far that it became a listing.
+var indentedList = regexp.MustCompile(`^(\* +[^\s*].*(\n\s*|$))+$`)
+
 func (l *lowering) code(n *html.Node) {
 	l.begin(n)
-	if text := strings.TrimSpace(verbatim(n)); text != "" {
-		l.open.Kind, l.open.Text = Code, text
+	text := strings.TrimSpace(verbatim(n))
+	if indentedList.MatchString(text) {
+		for line := range strings.Lines(text) {
+			if item := squeeze(strings.TrimLeft(line, " \t*")); item != "" {
+				l.open.Kind, l.open.Text = Item, item
+				l.emit()
+			}
+		}
+	} else if text != "" {
+		l.open.Kind, l.open.Text = Code, styledMethod(n)+text
 		l.emit()
 	}
 }

@@ -70,6 +70,9 @@ func (l *lowering) inline(n *html.Node, content func(*html.Node)) {
 	if previous := n.PrevSibling; !l.line.inCode && previous != nil && previous.Type == html.ElementNode && previous.DataAtom != atom.Wbr && n.DataAtom != atom.Wbr {
 		l.line.apart = true
 	}
+	if !l.line.inCode && isBadge(n) {
+		l.line.apart = true
+	}
 	start, marked := len(l.line.text), true
 	switch n.DataAtom {
 	case atom.Br:
@@ -160,3 +163,9 @@ func verbatim(n *html.Node) string {
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// isBadge reports whether an element is a tag that a style sheet sets apart from the word before it.
+func isBadge(n *html.Node) bool {
+	class := attribute(n, "class")
+	return n.DataAtom == atom.Sup || n.DataAtom == atom.Small || slices.ContainsFunc([]string{"label", "badge", "optional", "required"}, func(word string) bool { return strings.Contains(class, word) })
+}

@@ -28,8 +28,12 @@ var (
 	fieldComponent = regexp.MustCompile(`<Param\w*\s+(query|body|path|header)="([^"]+)"(?:\s+type="([^"]*)")?([^>]*)>\s*`)
 	// routeComponent is an endpoint written as <Route method="POST" path="/x" />, or
 	// with its path inside, or as a {% tag %} with the same attributes.
-	routeComponent = regexp.MustCompile(`(?:<[A-Z][a-z]\w*|\{% *[\w-]+)\s((?:[^<>\n%]*\s)?method=[^>\n%]*)(?:>(/[^<\n]*)?|%\})`)
+	routeComponent = regexp.MustCompile(`(?:<[A-Z][a-z]\w*|\{% *[\w-]+)\s((?:(?:"[^"\n]*"|[^<>"\n%])*\s)?method=(?:"[^"\n]*"|[^>"\n%])*)(?:>(/[^<\n]*)?|%\})`)
 	tagAttribute   = regexp.MustCompile(`(\w+)=["']([^"']*)["']`)
+	// fieldTag is a parameter written as {% x-parameter in="query" name="tag" %}.
+	fieldTag = regexp.MustCompile(`\{% *[\w-]*parameter ([^%\n]*)%\}\s*`)
+	// partTag opens a group of such parameters, or a response.
+	partTag = regexp.MustCompile(`\{% *(?:swagger|api-method)-((?:path|query|body|form-data)-parameters|headers|response)\b[^%\n]*%\}`)
 	// needTag is a shortcode that shows as a badge.
 	needTag = regexp.MustCompile(`\{\{[<%] *(required|optional|deprecated) *[>%]\}\}`)
 	// angled is a placeholder in a URL, which Markdown passes on as a tag.
@@ -49,6 +53,7 @@ func markdownToHTML(text string) string {
 		}
 	}
 	text = fieldComponent.ReplaceAllString(text, "\n\n**$1 parameters**\n\n- `$2` ($3$4) ")
+	text = fieldTag.ReplaceAllStringFunc(partTag.ReplaceAllString(text, "\n\n**$1**\n\n"), fieldLine)
 	text = needTag.ReplaceAllString(routeComponent.ReplaceAllStringFunc(text, routeLine), "($1)")
 	text = component.ReplaceAllString(text, "")
 	var out strings.Builder
@@ -65,13 +70,31 @@ func markdownToHTML(text string) string {
 // routeLine spells out the endpoint that a component shows, if it shows one.
 func routeLine(tag string) string {
 	parts := routeComponent.FindStringSubmatch(tag)
-	given := map[string]string{}
-	for _, attribute := range tagAttribute.FindAllStringSubmatch(parts[1], -1) {
-		given[strings.ToLower(attribute[1])] = attribute[2]
-	}
+	given := tagAttributes(parts[1])
 	address := cmp.Or(given["path"], given["url"], given["endpoint"], parts[2])
 	if address == "" {
 		return tag
 	}
-	return "\n\n`" + strings.ToUpper(given["method"]) + " " + strings.TrimSuffix(given["baseurl"], "/") + address + "`\n\n"
+	return "\n\n`" + strings.ToUpper(given["method"]) + " " + strings.TrimSuffix(cmp.Or(given["baseurl"], given["host"]), "/") + address + "`\n\n"
+}
+
+// fieldLine spells out the parameter that a tag shows.
+func fieldLine(tag string) string {
+	given := tagAttributes(tag)
+	label, need := "", "optional"
+	if given["in"] != "" {
+		label = "\n\n**" + given["in"] + " parameters**"
+	}
+	if given["required"] == "true" || strings.Contains(tag, "required=true") {
+		need = "required"
+	}
+	return label + "\n\n- `" + given["name"] + "` (" + given["type"] + ", " + need + ") "
+}
+
+func tagAttributes(tag string) map[string]string {
+	given := map[string]string{}
+	for _, attribute := range tagAttribute.FindAllStringSubmatch(tag, -1) {
+		given[strings.ToLower(attribute[1])] = attribute[2]
+	}
+	return given
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -47,6 +48,10 @@ func forLayout(table *html.Node) bool {
 		switch n.DataAtom {
 		case atom.H1, atom.H2, atom.H3:
 			return true
+		case atom.H4, atom.H5, atom.H6:
+			if attribute(n.Parent, "colspan") != "" && strings.HasPrefix(squeeze(verbatim(n)), "/") {
+				return true // a card, titled with an endpoint's path
+			}
 		case atom.Tr:
 			rows++
 		case atom.Pre:

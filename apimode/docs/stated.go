@@ -1,0 +1,113 @@
+package docs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpgen/crawl/document"
+)
+
+var (
+	// baseStart also finds an address whose host is a placeholder.
+	baseStart = lazily("(?:^|[\\s`(\"'])(/[\\w{:<$\\[]|https?://|localhost:\\d+/|[<{]+[\\w -]+[>}]+/)")
+	// namedBase leaves no doubt that the path after it is the base, whatever its words.
+	namedBase = lazily(`(?i)\bbase[ _-]?(url|uri|path|endpoint)\s*(:|is:?)?$`)
+)
+
+// statedBases lists the addresses that the docs call the base URL.
+func statedBases(pages []*page) []target {
+	var bases []target
+	for _, p := range pages {
+		if p.foreign {
+			continue
+		}
+		for at, block := range p.Blocks {
+			bases = append(bases, baseRows(block)...)
+			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
+				continue
+			}
+			for _, sentence := range sentences(block.Text) {
+				start := baseStart.FindStringSubmatchIndex(sentence)
+				if start == nil || methodWord.MatchString(sentence) || strings.Contains(sentence, "curl") {
+					continue
+				}
+				address, _ := cutTarget(sentence[start[2]:])
+				t, ok := parseTarget(address, true)
+				led := start[2] < 16 && (p.statesBase(at) || at > 1 && p.Blocks[at-2].Kind == document.Heading && baseLabel.MatchString(p.Blocks[at-2].Text))
+				if ok && len(t.query) == 0 && (led || baseLabel.MatchString(plain(sentence[:start[2]]))) {
+					for len(t.segments) > 0 && variable(t.segments[len(t.segments)-1]) {
+						t.segments = t.segments[:len(t.segments)-1]
+					}
+					if t.origin == "" && namedBase.MatchString(plain(sentence[:start[2]])) {
+						t.origin = anyHost
+					}
+					bases = append(bases, t)
+				}
+			}
+		}
+	}
+	return bases
+}
+
+// openingBase is the URL of an API's folder that stands, with no method and no
+// word on what it is, before paths that are all written short.
+func openingBase(all []*mention) *mention {
+	first := all[0]
+	root := len(rootOf(first.segments))
+	if len(all) < 3 || !first.guessed || first.origin == "" || first.templated() || len(first.query) > 0 || root == 0 || !first.slash && root < len(first.segments) {
+		return nil
+	}
+	if slices.ContainsFunc(all[1:], declaresRoot) || all[1].form > listed {
+		return nil
+	}
+	return first
+}
+
+// baseRows finds the base URL in a table of facts.
+func baseRows(table document.Block) []target {
+	var bases []target
+	for _, row := range table.Rows {
+		if len(row) != 2 || len(row[0]) > 20 || !namedBase.MatchString(plain(row[0])) {
+			continue
+		}
+		address, _ := cutTarget(plain(row[1]))
+		if t, ok := parseTarget(address, true); ok && !t.templated() {
+			t.origin = cmp.Or(t.origin, anyHost)
+			bases = append(bases, t)
+		}
+	}
+	return bases
+}
+
+var aboutRequests = lazily(`(?i)\b(requests|calls|paths|endpoints|routes|urls)\b`)
+
+// passingBase is an address such as `/api/v1` in a sentence about all requests,
+// ahead of the first endpoint, where no endpoint's path has such a root.
+func passingBase(pages []*page, all []*mention) []target {
+	first := slices.IndexFunc(all, func(m *mention) bool { return m.form <= listed })
+	if first < 0 || slices.ContainsFunc(all, declaresRoot) {
+		return nil
+	}
+	for _, p := range pages {
+		for at, block := range p.Blocks {
+			if p == all[first].page && at >= all[first].at {
+				return nil
+			}
+			if p.foreign || block.Kind != document.Paragraph || !strings.Contains(block.Text, "/") || !aboutRequests.MatchString(block.Text) || negation.MatchString(block.Text) {
+				continue
+			}
+			for _, address := range codeSpans(block.Text) {
+				if t, ok := parseTarget(address, true); ok && len(t.segments) > 0 && len(rootOf(t.segments)) == len(t.segments) && !t.templated() {
+					return []target{t}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// declaresRoot reports whether an endpoint is declared with its host or its root.
+func declaresRoot(m *mention) bool {
+	return m.form <= listed && (!m.short() || len(rootOf(m.segments)) > 0)
+}
