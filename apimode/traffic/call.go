@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
@@ -103,7 +104,7 @@ func (l *learner) parse(exchange domain.Exchange, scene *Scene) *call {
 		return nil
 	case !c.write && c.reply == nil, exchange.Renews():
 		return nil
-	case exchange.Blocked && exchange.Reads() && (!Acts(exchange) || !plan.Acts(scene.Label)):
+	case exchange.Blocked && exchange.Reads() && !namesGesture(exchange, scene):
 		return nil // it was stopped only to be safe
 	case c.write && !l.blind && scene.Label == "" && len(scene.Inputs) == 0:
 		return nil // nobody asked for it
@@ -153,6 +154,12 @@ func Acts(exchange domain.Exchange) bool {
 		}
 	}
 	return false
+}
+
+// namesGesture reports whether a GET's address has the verb of the button that sent it.
+func namesGesture(exchange domain.Exchange, scene *Scene) bool {
+	words := plan.Words(scene.Label)
+	return Acts(exchange) && len(words) > 0 && plan.Acts(words[0]) && slices.Contains(plan.Words(exchange.URL), words[0])
 }
 
 // parseJSON gives an object or array, and nil for anything else.

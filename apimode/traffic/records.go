@@ -196,6 +196,26 @@ func (l *learner) templatePath(c *call) {
 	c.path = "/" + strings.Join(parts, "/")
 }
 
+// spreadTemplates gives a call the path of a sibling whose last segment identifies
+// a record, if its own last segment identifies one in the same way.
+func (l *learner) spreadTemplates() {
+	folder := func(c *call) string { return c.path[:strings.LastIndex(c.path, "/")+1] }
+	byFolder := map[string]*identity{}
+	for _, c := range l.calls {
+		if n := len(c.pathArgs); n > 0 && strings.HasSuffix(c.path, "}") && c.pathArgs[n-1].from != nil {
+			byFolder[folder(c)] = c.pathArgs[n-1].from
+		}
+	}
+	for _, c := range l.calls {
+		sibling, last := byFolder[folder(c)], c.segments[len(c.segments)-1]
+		if sibling != nil && !strings.Contains(c.path[len(folder(c)):], "{") &&
+			slices.ContainsFunc(l.known[last], func(id identity) bool { return id.key == sibling.key && id.thing() == sibling.thing() }) {
+			arg := recordArgument(sibling, "", last)
+			c.path, c.pathArgs = folder(c)+"{"+arg.name+"}", append(c.pathArgs, arg)
+		}
+	}
+}
+
 // endsPage reports whether a segment is both the text of the item that was opened
 // and the end of its page's address.
 func endsPage(c *call, segment string) bool {

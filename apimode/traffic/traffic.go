@@ -105,6 +105,7 @@ func (l *learner) learn(scenes []*Scene) API {
 	for _, c := range l.calls {
 		l.templatePath(c)
 	}
+	l.spreadTemplates()
 	l.group()
 	l.findUnasked()
 

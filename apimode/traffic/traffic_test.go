@@ -141,6 +141,15 @@ func TestLayoutSavesAreNoTools(t *testing.T) {
 	}
 }
 
+func TestARecordReachedAnotherWayIsTheSameTool(t *testing.T) {
+	api := learnFrom(scene("", get("/api/boats", `[{"name":"nets","kind":"Tar hull"},{"name":"boat"}]`)),
+		with(scene("", get("/api/info/nets", task)), func(s *Scene) { s.Record = []string{"nets"} }), scene("", get("/api/info/boat", task)),
+		scene("Add", blocked("GET", "/views/removeDialog.html", "")))
+	if len(api.Findings) != 3 || len(api.Dropped) > 0 {
+		t.Errorf("got %+v", api)
+	}
+}
+
 func TestFindsWhereTokensAreKept(t *testing.T) {
 	s := scene("", get("/api/boats", tasks))
 	s.Exchanges[0].Header = http.Header{"Authorization": {"Bearer t1"}, "X-Xsrf-Token": {"t=2"}, "X-Csrf": {"t3"}, "X-Nonce": {"t4"}, "X-Api-Key": {"t5"}}

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -65,9 +66,9 @@ func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
 // subject gives the last of some path segments that says what they are about.
 func subject(segments []string) string {
-	for i := len(segments) - 1; i >= 0; i-- {
-		word, _, _ := strings.Cut(segments[i], ".")
-		if !filler.MatchString(word) && !opaque(segments[i]) && !strings.HasPrefix(word, "{") {
+	for _, segment := range slices.Backward(segments) {
+		word, _, _ := strings.Cut(segment, ".")
+		if !filler.MatchString(word) && !opaque(segment) && !strings.HasPrefix(word, "{") {
 			return snake(word)
 		}
 	}

@@ -122,11 +122,12 @@ func (s *script) step(c browser.Control, gesture domain.Gesture) (domain.Step, b
 	s.argument("item", &plan.Schema{Type: plan.Types{"string"}, Description: "The whole text of a cell that only this item has, such as its name."}, true, c.Cells[0])
 	if c.Own {
 		step = domain.Step{Do: gesture, Row: step.Row, Icon: c.Icon}
-		if isBox(c) {
+		switch {
+		case isBox(c):
 			step.Role = c.Role
-		} else if isRecordLink(c) && !commands(label(c)) {
+		case isRecordLink(c) && !commands(label(c)):
 			step.Icon = ""
-		} else if step.Icon == "" {
+		case step.Icon == "":
 			return step, false
 		}
 	}
@@ -194,7 +195,7 @@ func pageWrite(s *script, result outcome, _ *page.Page) string {
 
 func pageRecord(s *script, result outcome, shown *page.Page) string {
 	moves := result.probe.moves
-	if len(moves) == 0 || !isRecordLink(moves[len(moves)-1].control) || moves[len(moves)-1].acts() {
+	if len(moves) == 0 || !isRecordLink(moves[len(moves)-1].control) || moves[len(moves)-1].acts() || moves[len(moves)-1].control.Area == "dialog" {
 		return ""
 	}
 	before := parse(result.probe.beforeHTML, result.scene.Page)

@@ -41,11 +41,11 @@ func design(seed int) string {
 	row := either(3, "<tr><td>%s<td>%s<td>%s", "<li><b>%s</b> <i>%s</i> %s")
 	order := shuffled("%[1]s", "%[2]s", "%[3]s")
 	actions := strings.Join(shuffled(button("Archive", "send('archive NAME')"), button("Remove", "send('remove NAME')")), " ")
-	rows := ""
+	var rows strings.Builder
 	for _, name := range shuffled("Anchor", "Kettle", "Lantern") {
-		rows += fmt.Sprintf(fmt.Sprintf(row, order[0], order[1], order[2]), name, "In stock", strings.ReplaceAll(actions, "NAME", name))
+		fmt.Fprintf(&rows, fmt.Sprintf(row, order[0], order[1], order[2]), name, "In stock", strings.ReplaceAll(actions, "NAME", name))
 	}
-	list := map[bool]string{true: "<table>" + rows + "</table>", false: "<ul>" + rows + "</ul>"}[strings.HasPrefix(row, "<tr")]
+	list := map[bool]string{true: "<table>" + rows.String() + "</table>", false: "<ul>" + rows.String() + "</ul>"}[strings.HasPrefix(row, "<tr")]
 	form := strings.Join(shuffled(field("Title", "title"), field("Shelf", "shelf"),
 		button(either(40, "Save", "Keep"), "send('save ' + typed('Title') + ' ' + typed('Shelf'))"), button("Discard", "send('discard')")), "")
 	decoy := either(3, "", "<header>"+button("Save", "send('save layout')")+"<input type=search placeholder=Search></header>")
