@@ -15,6 +15,9 @@ import (
 const (
 	// maxPages bounds the pages in use at once, and those kept for reuse.
 	maxPages = 4
+	// maxVisits is how many visits one run of the browser serves. Its own processes
+	// grow with every page, whatever is closed.
+	maxVisits = 250
 	// idleAfter is how long an unused browser stays open.
 	idleAfter = 2 * time.Minute
 )
@@ -29,6 +32,7 @@ type Browser struct {
 
 	mu      sync.Mutex
 	running *instance
+	visits  int
 	timer   *time.Timer
 	closed  bool
 }
@@ -81,6 +85,9 @@ func (b *Browser) open(ctx context.Context, visit domain.Visit) (*Page, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	if visit.Allow == nil { // an explorer relies on what the browser has kept
+		b.wear()
+	}
 	running, err := b.instance(ctx)
 	if err != nil {
 		b.release()
@@ -98,6 +105,16 @@ func (b *Browser) open(ctx context.Context, visit domain.Visit) (*Page, error) {
 		return nil, err
 	}
 	return page, nil
+}
+
+// wear counts a visit, and ends a browser that has served enough once no other page is in use.
+func (b *Browser) wear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.visits++; b.visits > maxVisits && len(b.slots) == 1 {
+		b.stop()
+		b.visits = 1
+	}
 }
 
 // instance gives the running browser, starting one if need be.

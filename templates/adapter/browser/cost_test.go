@@ -32,11 +32,12 @@ func heap() uint64 {
 	return stats.HeapAlloc
 }
 
-// browserMemory sums the proportional set sizes of a browser's processes, in MB. It needs Linux.
+// browserMemory sums the anonymous memory of a browser's processes, in MB, which other
+// browsers on the machine do not affect. It needs Linux.
 func browserMemory(t testing.TB, b *Browser) (megabytes float64) {
 	for _, id := range processes(t, local(b).profile) {
 		rollup, _ := os.ReadFile("/proc/" + id + "/smaps_rollup")
-		if _, after, ok := strings.Cut(string(rollup), "Pss:"); ok {
+		if _, after, ok := strings.Cut(string(rollup), "Pss_Anon:"); ok {
 			kilobytes, _ := strconv.ParseFloat(strings.Fields(after)[0], 64)
 			megabytes += kilobytes / 1024
 		}
@@ -68,7 +69,7 @@ func BenchmarkMemory(b *testing.B) {
 	for b.Loop() {
 		for call := 1; call <= 1000; call++ {
 			show(b, browser, domain.Visit{URL: s.URL})
-			if call%200 == 150 || call == 1000 {
+			if call%250 == 0 {
 				b.Logf("after %4d calls: heap %.1f MB, browser %.0f MB", call, float64(heap())/(1<<20), browserMemory(b, browser))
 			}
 		}

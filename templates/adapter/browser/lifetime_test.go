@@ -67,6 +67,12 @@ func TestSurvivesAKilledBrowserAndClosesWhenIdle(t *testing.T) {
 	if codeOf(err) != domain.BrowserUnavailable || !strings.Contains(err.Error(), "may have happened") || len(s.written()) != 1 {
 		t.Errorf("killed in mid-call: %v after %q", err, s.written())
 	}
+	show(t, b, domain.Visit{URL: s.URL})
+	second := local(b)
+	b.visits = maxVisits
+	if show(t, b, domain.Visit{URL: s.URL}); local(b) == second {
+		t.Error("a worn browser was kept")
+	}
 	b.idle = time.Millisecond
 	holds(t, show(t, b, domain.Visit{URL: s.URL}).HTML, "Go")
 	eventually(t, "closing when idle", func() bool { return local(b) == nil })
