@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -105,14 +106,14 @@ func (s *session) use(c call) (string, error) {
 	if err := json.Unmarshal(reply, &result); err != nil {
 		return "", err
 	}
-	text := ""
+	var text strings.Builder
 	for _, block := range result.Content {
-		text += block.Text
+		text.WriteString(block.Text)
 	}
 	if result.IsError {
-		return "", fmt.Errorf("%s: %.500s", params, text)
+		return "", fmt.Errorf("%s: %.500s", params, text.String())
 	}
-	return text, nil
+	return text.String(), nil
 }
 
 // close ignores how the server exits: by then it has been measured.

@@ -187,12 +187,12 @@ func (d driver) walk(t *tally, home string, k task) error {
 }
 
 func (d driver) make(t *tally, m move, shown bool) error {
-	wanted := m.Click
+	wanted := []string{m.Click}
 	for _, field := range m.Fill {
-		wanted += "|" + field.Element
+		wanted = append(wanted, field.Element)
 	}
 	if !shown {
-		if err := t.do(d.look(wanted)); err != nil {
+		if err := t.do(d.look(strings.Join(wanted, "|"))); err != nil {
 			return err
 		}
 	}
