@@ -47,7 +47,7 @@ func (b *bench) githubSpec() string {
 }
 
 // generatorProject writes and transpiles a project with openapi-mcp-generator.
-// Its own build uses tsc, which is slower.
+// Its own build uses tsc, which is much slower.
 func (b *bench) generatorProject(name, base string) ([]string, error) {
 	dir := b.path(name)
 	if _, err := b.execute(b.scratch, "node", b.module("openapi-mcp-generator/bin/openapi-mcp-generator.js"),

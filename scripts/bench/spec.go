@@ -138,8 +138,9 @@ func cpuPerCall(s *session, get call) (float64, error) {
 	return (after - before) / callsTimed, err
 }
 
-// build times the whole way from GitHub's spec to a listed, built server. Each
-// run has its own name, so that the build cache holds only the dependencies.
+// build times the whole way from GitHub's spec to a listed, built server. Under a
+// new name, Go's build cache holds only the dependencies. Under the same name it
+// holds the runtime too, and a new base URL makes the tools compile again.
 func (b *bench) build() error {
 	const base = "http://127.0.0.1"
 	printTable("GitHub's spec to a running, built server", "generator", "ms")
@@ -148,8 +149,12 @@ func (b *bench) build() error {
 		name  string
 		write func(dir string) ([]string, error)
 	}{
-		{"mcpgen", func(dir string) ([]string, error) {
+		{"mcpgen, a new name", func(dir string) ([]string, error) {
 			server, err := b.project(dir, append(b.githubFlags(base), "--name", dir)...)
+			return []string{server}, err
+		}},
+		{"mcpgen, the same name", func(dir string) ([]string, error) {
+			server, err := b.project(dir, b.githubFlags(base+"/"+dir)...)
 			return []string{server}, err
 		}},
 		{"openapi-mcp-generator", func(dir string) ([]string, error) { return b.generatorProject(dir, base) }},
@@ -174,6 +179,8 @@ func (b *bench) build() error {
 		printRow(generator.name, row)
 		rows = append(rows, row)
 	}
-	b.ratios = append(b.ratios, ratio{"GitHub's spec to a running, built server", rows[1][0] / rows[0][0], 1})
+	b.ratios = append(b.ratios,
+		ratio{"Spec to a built server, a new name", rows[2][0] / rows[0][0], 1},
+		ratio{"Spec to a built server, the same name", rows[2][0] / rows[1][0], 1})
 	return nil
 }
