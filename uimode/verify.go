@@ -45,6 +45,8 @@ func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candi
 		group.Go(func() error {
 			t := trial{c, runner, timeout, &saw[i]}
 			switch web := c.Route.Web; {
+			case web.List != nil && web.Form != nil:
+				failures[i] = t.form(ctx, false)
 			case web.List != nil:
 				failures[i] = t.list(ctx)
 			case web.Record != nil:
@@ -52,7 +54,7 @@ func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candi
 			case web.Form != nil:
 				failures[i] = t.form(ctx, slices.Contains(watched, c))
 			}
-			c.Verified = c.Risk == domain.Read
+			c.Verified = c.Risk == domain.Read && c.Route.Web.Form == nil
 			return nil
 		})
 	}

@@ -20,7 +20,8 @@ type Site struct {
 }
 
 // Web says how a call's arguments lead to a page, and what to take from it. With
-// none of List, Record, Form and Action, the result is all that the page shows.
+// none of List, Record, Form and Action, the result is all that the page shows. With
+// both Form and List, the form is a search and the list is its answer.
 //
 // The route's path may have a query. Only an argument named "path" may fill
 // several segments.

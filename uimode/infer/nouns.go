@@ -163,6 +163,22 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 		}
 		return ""
 	},
+	func(in *inference, v *shape.Var) string { // /index.php?show=book&id=1
+		for _, k := range in.order {
+			if all := topics(k.Literals()); k.listed && len(k.Vars) == 1 && k.Vars[0] == v && v.Param != "" && numeric(v) && !k.endsInVar() && len(all) > 0 {
+				return plan.Singular(strings.Join(all[len(all)-1], " "))
+			}
+		}
+		return ""
+	},
+	func(in *inference, v *shape.Var) string { // /2024/03/title
+		for _, k := range in.order {
+			if last := len(k.Vars) - 1; k.listed && last > 1 && k.Vars[last] == v && !numeric(v) && year.MatchString(k.Values[0]) && numericish(k.Values[1:last]) {
+				return "post"
+			}
+		}
+		return ""
+	},
 	func(_ *inference, v *shape.Var) string {
 		if v.Prose {
 			return "page"

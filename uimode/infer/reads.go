@@ -75,6 +75,9 @@ func (in *inference) reads(k *kind) {
 	if k.samples[0].Search != "" {
 		return
 	}
+	if k.list != nil && !k.listed && k.target != nil && k.list.Size()*10 > k.from.Page.Size()*8 {
+		return // such as a tag's page, which has nothing but its list
+	}
 	if c := in.record(k); c != nil {
 		in.Candidates = append(in.Candidates, c)
 	} else if k.list == nil && k.samples[0].Page.SaysEmpty() {
@@ -152,6 +155,8 @@ func (in *inference) record(k *kind) *Candidate {
 	switch {
 	case in.creates(k) && editing, len(best.Fields)+len(best.Children) == 0 && best.Text == "":
 		return nil
+	case !k.listed && !editing && len(best.Fields) < 2 && len(best.Children) == 0 && len(best.Text) < 60 && from.Page.SaysEmpty():
+		return nil // such as a day of a calendar
 	case own:
 	case editing && (len(best.Fields) == 0 || in.shownElsewhere(k, labels)):
 		return nil

@@ -25,7 +25,7 @@ var (
 func (in *inference) writes(k *kind) {
 	for _, sample := range k.samples {
 		for _, form := range sample.Page.Forms() {
-			if form.Method == http.MethodPost && sample.Page.Local(form.Action) {
+			if form.Method == http.MethodPost && sample.Page.Local(form.Action) && !in.postedSearch(k, sample, form) {
 				in.form(k, sample, form)
 			}
 		}

@@ -27,8 +27,10 @@ type claim struct {
 	at    int
 	// weak claims hold only if their pages turn out to be built alike.
 	weak, listed, prose bool
-	same                *Var
-	target              *url.URL
+	// term is set on the name of a tag or the like, which a site's frame may well link to.
+	term   bool
+	same   *Var
+	target *url.URL
 }
 
 type learner struct {
@@ -66,6 +68,7 @@ func Learn(pages []*page.Page) *Model {
 			l.claimNames(p, c)
 		}
 		l.claimProse(p)
+		l.claimTerms(p)
 	}
 	l.settle()
 	l.learnQueries()
@@ -183,6 +186,21 @@ func (l *learner) claimProse(p *page.Page) {
 	}
 }
 
+// groupings are the segments that the name of one of the user's own groups follows.
+var groupings = []string{"tag", "tags", "tagged", "category", "categories", "author", "kategorie", "schlagwort", "categorie", "categoria", "etiqueta"}
+
+// claimTerms takes a link that is named as its last segment, under a grouping.
+// Such links are often in a menu, where they would pass for sections.
+func (l *learner) claimTerms(p *page.Page) {
+	for _, link := range p.Links() {
+		parts := segments(link.URL)
+		if last := len(parts) - 1; last > 0 && p.Local(link.URL) && !link.Acts && !link.Button && slices.Contains(groupings, parts[last-1]) &&
+			slices.Equal(page.Words(link.Text), page.Words(unescape(parts[last]))) {
+			l.claims = append(l.claims, claim{parts: parts, at: last, term: true, target: link.URL})
+		}
+	}
+}
+
 // settle turns claims into variables, from the root down, since each prefix
 // depends on the variables before it.
 func (l *learner) settle() {
@@ -196,7 +214,7 @@ func (l *learner) settle() {
 			prefix, rest := l.path(c.parts[:at])
 			switch {
 			case rest || slices.Contains(ownPages, c.parts[at]):
-			case len(l.pages) > 3 && l.sections[strings.Join(c.parts[:at+1], "/")]*10 >= len(l.pages)*7:
+			case !c.term && len(l.pages) > 3 && l.sections[strings.Join(c.parts[:at+1], "/")]*10 >= len(l.pages)*7:
 			case c.weak && l.menus[strings.Join(c.parts[:at+1], "/")] && at == 0:
 			case c.weak && !page.IsIdentifier(c.parts[at]):
 				if weak[prefix.Pattern] == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpgen/templates/adapter/web/login"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
@@ -54,6 +55,52 @@ func (r *run) list(ctx context.Context) (domain.Reply, error) {
 		}
 	}
 	return reply, nil
+}
+
+// postSearch sends a search form that goes by POST, and reads the list in its answer.
+func (r *run) postSearch(ctx context.Context) (domain.Reply, error) {
+	p, err := r.searchResults(ctx)
+	if err != nil {
+		return domain.Reply{}, err
+	}
+	items, finding := p.List(r.web.List, r.site, r.words())
+	if finding != page.Found {
+		return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the search gave no list that could be read%s", excerpt(&login.Reply{Page: p}))
+	}
+	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
+	if next := p.Next(); next != nil && len(items) > 0 {
+		reply.Next = next.RequestURI()
+	}
+	return reply, nil
+}
+
+func (r *run) searchResults(ctx context.Context) (*page.Page, error) {
+	if r.Page != "" {
+		target, err := r.resolve(r.Page)
+		if err != nil {
+			return nil, err
+		}
+		return r.openPage(ctx, target)
+	}
+	ready, err := r.fill(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := r.send(ready.request)
+	if err == nil {
+		err = r.checkStatus(reply)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reply.Page == nil {
+		return nil, changed("the search on %s gives %s, not a page", ready.page.URL.Path, reply.Media)
+	}
+	// Exploring could not try this search, so a page that ignored it must not pass for its result.
+	if text := reply.Page.Text(); text == ready.page.Text() && !strings.Contains(strings.ToLower(text), strings.ToLower(r.words())) {
+		return nil, domain.Errorf(domain.UpstreamError, "%s shows the same with the search as without it; use a list tool", ready.page.URL.Path)
+	}
+	return reply.Page, nil
 }
 
 func (r *run) hasItems(ctx context.Context, whole *url.URL) bool {

@@ -110,6 +110,16 @@ func sameForm(p *page.Page, sent *page.Form) *page.Form {
 
 var thanks = regexp.MustCompile(`thank|success|saved|created|updated|added|deleted|removed|has been|have been|danke|erfolgreich|gespeichert|merci|succès|enregistré|gracias|guardado|obrigad|grazie|спасибо|成功`)
 
+// mentions counts where a text has a phrase as whole words. A short value is part
+// of many words, those of a complaint included.
+func mentions(text, phrase string) int {
+	spaced := func(s string) string { return " " + strings.Join(page.Words(strings.ToLower(s)), "  ") + " " }
+	if len(page.Words(phrase)) == 0 {
+		return strings.Count(text, phrase)
+	}
+	return strings.Count(spaced(text), spaced(phrase))
+}
+
 // tookEffect judges a write that was answered with a page and no word of success.
 func (r *run) tookEffect(ctx context.Context, sent filled, reply *login.Reply, returned *page.Form) bool {
 	if asks, _ := confirmation(reply); asks != nil && returned == nil && sameForm(sent.page, asks) == nil {
@@ -118,8 +128,8 @@ func (r *run) tookEffect(ctx context.Context, sent filled, reply *login.Reply, r
 	// Something new on the page must speak of the write: what was typed, or thanks.
 	before, after := strings.ToLower(sent.page.Text()), strings.ToLower(reply.Page.Text())
 	speaks := len(thanks.FindAllString(after, -1)) > len(thanks.FindAllString(before, -1)) || slices.ContainsFunc(r.given(), func(input domain.Input) bool {
-		typed := strings.ToLower(strings.Join(strings.Fields(r.Args[input.Arg].Text()), " "))
-		return strings.Count(after, typed) > strings.Count(before, typed)
+		typed := r.Args[input.Arg].Text()
+		return mentions(after, typed) > mentions(before, typed)
 	})
 	if returned == nil {
 		return speaks || len(r.given()) == 0 && after != before && after != ""

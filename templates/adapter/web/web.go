@@ -47,6 +47,8 @@ func (r Runner) start(call domain.Call) *run {
 func (r Runner) Run(ctx context.Context, call domain.Call) (domain.Reply, error) {
 	run := r.start(call)
 	switch web := run.web; {
+	case web.Form != nil && web.List != nil:
+		return run.postSearch(ctx)
 	case web.Form != nil:
 		return run.submit(ctx)
 	case web.Action != nil:

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 var (
@@ -15,11 +17,26 @@ var (
 	// acting verbs are hardly ever the name of a page.
 	acting = newSet(`toggle restore undo undelete approve unapprove reject enable disable activate deactivate subscribe unsubscribe unwatch unstar
 		unfollow unlike unlock unpin unpublish unblock unban upvote downvote reopen cancel dismiss duplicate mark resend regenerate restart reboot shutdown
-		impersonate increment decrement unarchive optimize repair rebuild reindex revalidate addtocart`)
+		impersonate increment decrement unarchive optimize repair rebuild reindex revalidate addtocart
+		abonnieren abbestellen sperren entsperren merken markieren bedanken aktivieren deaktivieren freischalten freigeben genehmigen ablehnen stornieren
+		wiederherstellen zurücksetzen umschalten archivieren veröffentlichen schließen schliessen verschieben leeren abstimmen
+		abonner désabonner activer désactiver approuver rejeter verrouiller déverrouiller restaurer archiver marquer vider basculer
+		suscribirse desuscribirse activar desactivar aprobar rechazar bloquear desbloquear restaurar archivar marcar votar vaciar
+		ativar desativar aprovar rejeitar arquivar iscriviti disiscriviti attiva disattiva approva ripristina sblocca
+		abonneren activeren deactiveren blokkeren goedkeuren markeren herstellen подписаться отписаться заблокировать восстановить отметить`)
 	// twoFaced words act when they are all that a link says, or are done to a record.
 	twoFaced = newSet(`archive close lock block ban publish star watch like follow vote pin complete done finish run execute start stop pause resume
 		retry accept decline confirm clear clone copy move send sync spam hide join leave buy pay install upgrade switch set assign claim renew return favorite favourite bookmark flag`)
-	baskets = newSet("cart basket bag wishlist favorites favourites bookmarks compare watchlist")
+	baskets = newSet("cart basket bag wishlist favorites favourites bookmarks compare watchlist warenkorb merkliste wunschliste merkzettel panier carrito cesta carrinho carrello winkelwagen корзину")
+	// A visitor has only one of each of ownLists, so a key after its name is a thing to put in it.
+	ownLists = newSet("cart basket wishlist watchlist warenkorb merkliste panier carrito")
+	adding   = newSet("add save put in hinzufügen legen ajouter añadir agregar adicionar aggiungi toevoegen в")
+	// pageChoosers are the parameters by which one script chooses a page. They may also hold a title.
+	pageChoosers = newSet("page p seite aktion pagina accion acao azione actie akcja")
+	// marking matches an order to flag something, wherever its verb stands.
+	marking = regexp.MustCompile(`(?i)\bsave for later\b|\bals? (un)?(gelesen|erledigt|gelezen)\b|\bcomme (non )?lus?\b|\bcomo (no )?(leído|lido)`)
+	// consenting matches the address of an answer to a consent banner.
+	consenting = regexp.MustCompile(`(?i)(consent|cookies?|gdpr)[/?=_-].*\b(accept|allow|agree|decline|deny|all|none|yes|no|true|false)\b|\b(accept|allow|decline|deny)[/_-]?(all[_-])?(cookies|consent)`)
 	// dispatchers are the parameters by which one script chooses what to do.
 	dispatchers = newSet("do action act a op cmd command task view mode tab route r module mod controller c option section screen func function method target")
 	tokenName   = regexp.MustCompile(`(?i)csrf|xsrf|nonce|sectok|sesskey|authenticity|form_?key|verificationtoken|^_?token$|_token$`)
@@ -42,6 +59,16 @@ var actRules = []func(*Link) bool{
 		return strings.Contains(strings.ToLower(attr(l.node, "class")), "confirm")
 	},
 	func(l *Link) bool { return len(l.Text) < 30 && leaving.MatchString(l.Text) },
+	func(l *Link) bool { return len(l.Text) < 40 && marking.MatchString(l.Text) },
+	func(l *Link) bool { return len(l.Text) < 40 && closest(l.node, isBanner) != nil },
+	func(l *Link) bool { // its text is a short command that ends in its verb
+		words := Words(l.Text)
+		if len(words) < 2 || len(words) > 3 {
+			return false
+		}
+		last := words[len(words)-1]
+		return strings.HasSuffix(last, "en") && (destroying[last] || acting[last])
+	},
 	func(l *Link) bool { // its text is a short command
 		words := Words(l.Text)
 		if len(words) == 0 || len(words) > 3 && !l.Button && words[0] != "mark" {
@@ -55,11 +82,16 @@ var actRules = []func(*Link) bool{
 	},
 }
 
-func addsToBasket(words []string) bool { return slices.Contains(words, "add") && baskets.any(words) }
+// isBanner leaves out a wrapper of the whole page that is only named after its banner.
+func isBanner(n *html.Node) bool {
+	return asksConsent(n) && first(n, tag("main", "h1", "nav")) == nil
+}
+
+func addsToBasket(words []string) bool { return adding.any(words) && baskets.any(words) }
 
 // Acts reports whether merely requesting an address may change something.
 func Acts(target *url.URL) bool {
-	if addsToBasket(Words(target.RequestURI())) {
+	if words := Words(target.RequestURI()); slices.Contains(words, "add") && baskets.any(words) || consenting.MatchString(target.RequestURI()) {
 		return true
 	}
 	segments := strings.Split(strings.Trim(target.Path, "/"), "/")
@@ -70,13 +102,13 @@ func Acts(target *url.URL) bool {
 		}
 		stem, _, _ := strings.Cut(strings.ToLower(segment), ".")
 		last := i == len(segments)-1
-		if twoFaced[stem] && (last && (i > 0 && identifier.MatchString(segments[i-1]) || query.Has("id")) ||
+		if (twoFaced[stem] || i == len(segments)-2 && ownLists[stem]) && (last && (i > 0 && identifier.MatchString(segments[i-1]) || query.Has("id")) ||
 			!last && stem != "archive" && identifier.MatchString(segments[i+1])) {
 			return true
 		}
 	}
 	for name, values := range query {
-		if IsToken(name) && values[0] != "" || commands(name, 2) {
+		if IsToken(name) && values[0] != "" || commands(name, 2) || pageChoosers[strings.ToLower(name)] && IsCommand(values[0]) {
 			return true
 		}
 		base, inner, _ := strings.Cut(name, "[")

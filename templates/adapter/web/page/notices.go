@@ -9,9 +9,9 @@ import (
 )
 
 var (
-	badWords    = newSet("error errors errorlist errornote errormsg invalid danger negative failure failed")
-	goodWords   = newSet("success positive succeeded updated")
-	noticeWords = newSet("flash alert notice message messagelist messages toast msg notification")
+	badWords    = newSet("error errors errorlist errornote errormsg invalid danger negative failure failed fehler fehlermeldung erreur erreurs errore erro fout foutmelding blad")
+	goodWords   = newSet("success positive succeeded updated erfolg succes exito sucesso successo")
+	noticeWords = newSet("flash alert notice message messagelist messages toast msg notification meldung hinweis")
 )
 
 func isComplaint(n *html.Node) bool { return badWords.any(hints(n)) }
@@ -47,7 +47,7 @@ func (p *Page) Notices() Notices {
 		switch {
 		case !bad && !good && first(n, func(inner *html.Node) bool { return inner != n && marked(inner) }) != nil:
 			return true
-		case text == "":
+		case text == "", bad && p.onlyLabels(n):
 		case bad:
 			if c := p.blamed(n); c != nil {
 				notices.Fields[c.Name] = strings.TrimSpace(notices.Fields[c.Name] + " " + text)
@@ -63,6 +63,13 @@ func (p *Page) Notices() Notices {
 	})
 	p.blameUnexplained(notices)
 	return notices
+}
+
+// onlyLabels reports whether an element has no text but a control's label, as
+// when a site wraps the label of a refused field to colour it.
+func (p *Page) onlyLabels(n *html.Node) bool {
+	label := first(n, func(inner *html.Node) bool { return inner.Data == "label" && !isComplaint(inner) })
+	return label != nil && has(label, "for") && p.facts[label].letters == p.facts[n].letters
 }
 
 // blamed finds the one control that a complaint is about.
@@ -125,7 +132,7 @@ func (n Notices) Since(before Notices) Notices {
 	return since
 }
 
-var emptiness = regexp.MustCompile(`(?i)\b(no|0|zero) ([\pL-]+ ){0,3}(found|results?|match\w*|items?|records?|entries|rows|yet|available|to (show|display))\b|\bthere (are|is) no |` +
+var emptiness = regexp.MustCompile(`(?i)\b(no|0|zero) ([\pL-]+ ){0,3}(found|results?|match\w*|items?|records?|entries|posts|rows|yet|available|to (show|display))\b|\bthere (are|is) no |` +
 	`\bnothing (was |to |here|found|matched)|\b(is|are) empty\b|\bempty result|did not match|\bhave no |\bhas no |\bdoesn.t have any|\bdon.t have any|` +
 	`\bkeine? \pL+|\baucune? \pL+|\bningun|\bningún|\bno (hay|se encontr)|\bnenhum|\bnessun|\bgeen \pL+|\bbrak \pL+|не найден|ничего|没有|暂无|ありません|見つかりません`)
 

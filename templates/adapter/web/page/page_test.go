@@ -159,13 +159,26 @@ func TestLinksThatAct(t *testing.T) {
 		`<a href=/cart/add/3>x</a>`: true, `<a href="/?add-to-cart=3">x</a>`: true, `<a href="/x?_wpnonce=ab">x</a>`: true,
 		`<a href=/items/3 data-method=delete>x</a>`: true, `<a href=/x onclick="return confirm('?')">x</a>`: true,
 		`<a href=/items/3/archive>x</a>`: true, `<a href="/x?n=3">Mark as read</a>`: true, `<a href="/x?n=3">Löschen</a>`: true,
-		`<a href=/items/3/edit>Edit</a>`: false, `<a href=/items/add/>Add</a>`: false, `<a href="/x.php?id=start">Welcome</a>`: false,
+		`<a href="/x?n=3">Thema sperren</a>`: true, `<a href="/x?n=3">Alle als gelesen markieren</a>`: true, `<a href="/x?seite=merken&id=3">x</a>`: true,
+		`<a href="/x?n=3">In den Warenkorb</a>`: true, `<a href="/x?n=3">♡ Save for later</a>`: true, `<a href=/wishlist/3>x</a>`: true,
+		`<a href="/consent?choice=all">x</a>`: true, `<div class=cookie-banner><a href=/c/1>Fine by me</a></div>`: true,
+		`<a href=/cart>Cart</a>`: false, `<a href=/recipes/cookies/oat>Oat</a>`: false, `<a href="/x?page=Restore">x</a>`: false,
+		`<div class=has-cookie-banner><h1>Shop</h1><a href=/items>Items</a></div>`: false,
+		`<a href=/items/3/edit>Edit</a>`:                                           false, `<a href=/items/add/>Add</a>`: false, `<a href="/x.php?id=start">Welcome</a>`: false,
 		`<a href=/archive/2020>2020</a>`: false, `<a href="/items?state=closed">Closed</a>`: false, `<a href=/people/3>Mark Twain</a>`: false,
 		`<a href="/items?page_token=ab">Next</a>`: false, `<a href=/issues/3>Drop the old barometer widget</a>`: false,
 	} {
 		if got := read(t, "/", html).Links()[0].Acts; got != acts {
 			t.Errorf("%s: acts is %v", html, got)
 		}
+	}
+}
+
+func TestAMarkedLabelIsNoMessage(t *testing.T) {
+	notices := read(t, "/items", `<form method=post><div class=errors>Name is too short</div><div><div class=with_errors><label for=n>Name</label></div>
+		<div class=with_errors><input id=n name=name></div></div><input name=other></form>`).Notices()
+	if got := notices.Fields["name"]; got != "Name is too short" {
+		t.Errorf("the field's message is %q", got)
 	}
 }
 

@@ -24,6 +24,9 @@ func (p *Page) markdown(used map[*html.Node]bool) string {
 	if !strings.Contains(text, "```") {
 		text = blankLines.ReplaceAllString(text, "\n\n")
 	}
+	if strings.Trim(text, "|\\·•/ \n") == "" {
+		return "" // only what stood between links
+	}
 	return strings.TrimSpace(text)
 }
 

@@ -132,11 +132,18 @@ var asides = []func(n *html.Node, f *facts) bool{
 		return f.letters < 40 && slices.Contains(classes(n), "dropdown") && first(n, tag("a")) != nil
 	},
 	func(n *html.Node, _ *facts) bool { return attr(n, "id") == "footer" || attr(n, "class") == "footer" },
-	func(n *html.Node, _ *facts) bool { // a banner that asks for consent
-		words := hints(n)
-		return dialogWords.any(words) && !has(n, "open") && attr(n, "role") != "dialog" && closest(n, func(n *html.Node) bool { return attr(n, "role") == "dialog" }) == nil ||
-			slices.Contains(words, "cookie") && newSet("banner notice bar law popup").any(words)
+	func(n *html.Node, _ *facts) bool { // a closed dialog, or a banner that asks for consent
+		return dialogWords.any(hints(n)) && !has(n, "open") && attr(n, "role") != "dialog" && closest(n, func(n *html.Node) bool { return attr(n, "role") == "dialog" }) == nil ||
+			asksConsent(n)
 	},
+}
+
+var consentBanner = regexp.MustCompile(`(?i)(cookies?|consent|gdpr)[ _-]*(banner|notice|bar|law|popup|consent)`)
+
+// asksConsent reports whether an element is a consent banner. The classes of the
+// whole page only say that it has one.
+func asksConsent(n *html.Node) bool {
+	return !is(n, "html", "body", "main") && (consentBanner.MatchString(attr(n, "class")) || consentBanner.MatchString(attr(n, "id")))
 }
 
 func (p *Page) zone(n *html.Node, zone Zone, inside bool) {
