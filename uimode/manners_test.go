@@ -13,16 +13,16 @@ import (
 )
 
 func crewTable(word string) string {
-	rows := ""
+	var rows strings.Builder
 	for i, name := range []string{"Ada Reed", "Ben Reed", "Cy Moss", "Di Moss"} {
 		if strings.Contains(name, word) {
-			rows += fmt.Sprintf(`<tr><td><a href="/crew/%d">%s</a><td>Deck %d`, i+1, name, i)
+			fmt.Fprintf(&rows, `<tr><td><a href="/crew/%d">%s</a><td>Deck %d`, i+1, name, i)
 		}
 	}
-	if rows == "" {
+	if rows.Len() == 0 {
 		return "<p>No records found.</p>"
 	}
-	return "<table><tr><th>Name<th>Post" + rows + "</table>"
+	return "<table><tr><th>Name<th>Post" + rows.String() + "</table>"
 }
 
 func TestASearchSentByPostIsARead(t *testing.T) {
@@ -111,5 +111,36 @@ func TestTagsAndDatesAreArguments(t *testing.T) {
 	}
 	if got := strings.Join(names(p), " "); got != "act get_post list_items list_posts read_page" {
 		t.Errorf("the tools are %s", got)
+	}
+}
+
+func TestALinkWithAKeyOfItsOwnActsOnItsRecord(t *testing.T) {
+	var acted atomic.Value
+	stock := []string{"oar", "rope", "sail", "flare"}
+	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<!doctype html><title>Chandler</title>")
+		name, isProduct := strings.CutPrefix(r.URL.Path, "/products/")
+		switch {
+		case isProduct:
+			fmt.Fprintf(w, `<h1>The %s</h1><p>Made to last.</p><a class=btn href="/buy/%d">Buy</a>`, name, slices.Index(stock, name))
+		case r.URL.RequestURI() != "/":
+			acted.Store(r.URL.RequestURI())
+			fmt.Fprint(w, "<p class=success>Done.</p>")
+		default:
+			for i, name := range stock {
+				fmt.Fprintf(w, `<div class=card><h3><a href="/products/%s">The %[1]s</a></h3><p>Made to last.</p><a class=btn href="/?add-to-cart=%d">Add to cart</a></div>`, name, i)
+			}
+		}
+	}))
+	settings := withoutBrowser(t, visitor())
+	s := run(t, draft(t, address, settings), settings)
+	s.refuse("add_to_cart", `{"product":"anchor"}`, domain.SiteChanged)
+	if got := acted.Load(); got != nil {
+		t.Fatalf("%s was followed unasked", got)
+	}
+	for tool, want := range map[string]string{"add_to_cart": "/?add-to-cart=2", "buy_product": "/buy/2"} {
+		if r := s.call(tool, `{"product":"sail"}`); acted.Load() != want {
+			t.Errorf("%s followed %v, want %s: %s", tool, acted.Load(), want, r.Error.Message)
+		}
 	}
 }

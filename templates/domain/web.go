@@ -97,6 +97,9 @@ type Form struct {
 // Action describes a link that changes something.
 type Action struct {
 	Text string `json:"text,omitempty"`
+	// OfRecord is set where the route's path is the record's and not the link's,
+	// because the link has a key of its own that no caller knows.
+	OfRecord bool `json:"of_record,omitempty"`
 }
 
 // InBrowser reports whether the route needs a real browser.

@@ -40,7 +40,7 @@ func command(text, subject string) (verb, noun string) {
 	switch verb = plan.ToolName(words[0]); {
 	case among(words[0], creating) && !slices.Contains(words, "to"):
 		verb = "create"
-	case among(words[0], editing):
+	case among(words[0], editing) && !slices.Contains(words, "for"):
 		verb = "update"
 	case page.Destroys(words[0]) && !plan.Acts(words[0]):
 		verb = "delete"

@@ -227,31 +227,3 @@ func (in *inference) bulk(k *kind, sample *explore.Sample, form *page.Form, pick
 		in.finishWrite(c, option.Text)
 	}
 }
-
-// actions makes a tool of each link that acts on a record.
-func (in *inference) actions(k *kind, sample *explore.Sample) {
-	for _, link := range sample.Page.Links() {
-		if !link.Acts || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
-			continue
-		}
-		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {
-			continue // only its words suggest that it acts, and it may well lead to a form
-		}
-		target := in.model.Of(link.URL)
-		identity := target.Pattern + "\x00" + link.Text
-		if known := in.kinds[target.Pattern]; len(target.Vars) == 0 || in.written[identity] || known != nil && len(known.samples) > 0 && link.Method == "" {
-			continue
-		}
-		// A page of one record is a surer place to find the link than a list of many.
-		if len(target.Vars) > len(k.Vars) && slices.ContainsFunc(in.order, func(other *kind) bool {
-			return len(other.Vars) == len(target.Vars) && slices.ContainsFunc(other.samples[0].Page.Links(), func(l *page.Link) bool { return l.Acts && in.model.Of(l.URL).Pattern == target.Pattern })
-		}) {
-			continue
-		}
-		in.written[identity] = true
-		c := in.write(k, sample, cmp.Or(link.Method, http.MethodGet), target)
-		c.Route.Web.Action, c.label = &domain.Action{Text: link.Text}, link.Text
-		c.verb, c.noun = command(link.Text, in.varNoun(target.Vars[len(target.Vars)-1].Root()))
-		in.finishWrite(c, link.Text+" "+strings.Join(target.Literals(), " "))
-	}
-}

@@ -14,19 +14,16 @@ import (
 
 // act follows a link that changes something, and confirms if the site then asks.
 func (r *run) act(ctx context.Context) (domain.Reply, error) {
-	meant := func(link *page.Link) bool {
-		return r.session.Home(link.URL) && r.isTarget(link.URL) && strings.EqualFold(link.Text, r.web.Action.Text)
-	}
-	p, err := r.search(ctx, func(p *page.Page) bool { return slices.ContainsFunc(p.Links(), meant) })
+	p, err := r.search(ctx, func(p *page.Page) bool { return r.findLink(p) != nil })
 	if err != nil {
 		return domain.Reply{}, err
 	}
-	at := slices.IndexFunc(p.Links(), meant)
-	if at < 0 {
+	link := r.findLink(p)
+	if link == nil {
 		return domain.Reply{}, domain.Errorf(domain.SiteChanged, "%s has no link %q; the record may not allow it now, or else the site has changed, so run: mcpgen refresh", p.URL.Path, r.web.Action.Text)
 	}
 	ready := filled{page: p}
-	if ready.request, err = follow(ctx, p, p.Links()[at]); err != nil {
+	if ready.request, err = follow(ctx, p, link); err != nil {
 		return domain.Reply{}, err
 	}
 	reply, err := r.send(ready.request)
@@ -43,6 +40,30 @@ func (r *run) act(ctx context.Context) (domain.Reply, error) {
 		}
 	}
 	return r.outcome(ctx, ready, reply)
+}
+
+// findLink gives the link that the route means. It never guesses between two addresses.
+func (r *run) findLink(p *page.Page) *page.Link {
+	links, ofRecord := p.Links(), r.web.Action.OfRecord
+	if ofRecord && r.aimsAtItem() {
+		links = nil
+		for _, c := range p.Collections() {
+			for _, item := range c.Items {
+				if item.Link != nil && r.isTarget(item.Link.URL) {
+					links = append(links, item.Links...)
+				}
+			}
+		}
+	} else if ofRecord {
+		links = p.OwnLinks()
+	}
+	links = slices.DeleteFunc(slices.Clone(links), func(link *page.Link) bool {
+		return !r.session.Home(link.URL) || !strings.EqualFold(link.Text, r.web.Action.Text) || !ofRecord && !r.isTarget(link.URL)
+	})
+	if len(links) == 0 || ofRecord && slices.ContainsFunc(links, func(link *page.Link) bool { return link.URL.String() != links[0].URL.String() }) {
+		return nil
+	}
+	return links[0]
 }
 
 // follow makes the request that a click on a link sends. For a link that names a

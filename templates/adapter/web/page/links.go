@@ -31,6 +31,19 @@ type Link struct {
 // Links lists the links to web addresses, those in closed menus included.
 func (p *Page) Links() []*Link { return p.links() }
 
+// OwnLinks lists the content's links that belong to no item of a collection.
+func (p *Page) OwnLinks() []*Link {
+	inItem := map[*Link]bool{}
+	for _, c := range p.Collections() {
+		for _, item := range c.Items {
+			for _, link := range item.Links {
+				inItem[link] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.Links()), func(link *Link) bool { return inItem[link] || !p.isContent(link.node) })
+}
+
 func (p *Page) findLinks() []*Link {
 	var links []*Link
 	p.linkAt = map[*html.Node]*Link{}
