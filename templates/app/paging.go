@@ -20,10 +20,11 @@ const (
 )
 
 const (
-	noteFiltered  = "jq saw only one page of the upstream's results."
-	noteContinued = "This continues the values that were cut in the result before."
-	noteUnlisted  = "For more, repeat the call with next_cursor as cursor."
-	noteWrapper   = "Fields around the list are cut where marked; jq reaches them."
+	noteFiltered   = "jq saw only one page of the upstream's results."
+	noteContinued  = "This continues the values that were cut in the result before."
+	noteUnlisted   = "For more, repeat the call with next_cursor as cursor."
+	noteUnfinished = "The list is longer than can be read in one go; search or filter to reach the rest."
+	noteWrapper    = "Fields around the list are cut where marked; jq reaches them."
 )
 
 // sheet is one upstream page, after any filter.
@@ -109,6 +110,9 @@ func (a *App) runRead(ctx context.Context, c *call) (domain.Result, error) {
 	}
 	if first.partial {
 		addNote(&envelope, noteFiltered)
+	}
+	if first.Unfinished {
+		addNote(&envelope, noteUnfinished)
 	}
 	return success(envelope, first.Media), nil
 }

@@ -87,6 +87,8 @@ type Reply struct {
 	Next string
 	// Total counts the items on all pages, or is 0 if that is not known.
 	Total int
+	// Unfinished is set if the list goes on, and no Next can reach the rest.
+	Unfinished bool
 	// Media is set in place of Data when the reply is not text.
 	Media *Media
 }

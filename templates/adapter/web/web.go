@@ -37,6 +37,8 @@ type run struct {
 	session *login.Session
 	site    *domain.Site
 	web     *domain.Web
+	// unfinished is set once the browser has stopped scrolling before a list's end.
+	unfinished bool
 }
 
 func (r Runner) start(call domain.Call) *run {
@@ -46,19 +48,25 @@ func (r Runner) start(call domain.Call) *run {
 // Run does one call.
 func (r Runner) Run(ctx context.Context, call domain.Call) (domain.Reply, error) {
 	run := r.start(call)
-	switch web := run.web; {
+	reply, err := run.do(ctx)
+	reply.Unfinished = run.unfinished
+	return reply, err
+}
+
+func (r *run) do(ctx context.Context) (domain.Reply, error) {
+	switch web := r.web; {
 	case web.Form != nil && web.List != nil:
-		return run.postSearch(ctx)
+		return r.postSearch(ctx)
 	case web.Form != nil:
-		return run.submit(ctx)
+		return r.submit(ctx)
 	case web.Action != nil:
-		return run.act(ctx)
+		return r.act(ctx)
 	case web.List != nil:
-		return run.list(ctx)
+		return r.list(ctx)
 	case web.Record != nil:
-		return run.record(ctx)
+		return r.record(ctx)
 	}
-	return run.view(ctx)
+	return r.view(ctx)
 }
 
 // address fills a path of the route with the call's arguments.
@@ -98,6 +106,7 @@ func (r *run) open(ctx context.Context, target *url.URL) (reply *login.Reply, er
 	if err != nil {
 		return nil, err
 	}
+	r.unfinished = r.unfinished || reply.Snapshot != nil && reply.Snapshot.Partial
 	return reply, r.checkStatus(reply)
 }
 
