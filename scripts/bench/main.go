@@ -27,7 +27,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	flag.IntVar(&b.runs, "runs", 5, "take the median of this many runs")
+	flag.IntVar(&b.runs, "runs", 3, "take the median of this many runs")
 	flag.StringVar(&b.site, "site", "", "the URL of a website on loopback (default: the sample site)")
 	flag.StringVar(&b.tasks, "tasks", "scripts/bench/tasks/sample.json", "the tasks to do on that website")
 	only := flag.String("only", "", "run the sections that match: spec, build, site, interfaces, scale")

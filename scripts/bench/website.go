@@ -120,7 +120,14 @@ func (b *bench) runCourse(d driver, c course, solve func(*tally, task) error) (f
 		return nil, fmt.Errorf("%s, signing in: %w", d.name, err)
 	}
 	row, err := medians(len(c.Tasks), func(i int) (figures, error) {
-		return medians(b.runs, func(int) (figures, error) { return attempt(s, c.Tasks[i], solve) })
+		return medians(b.runs, func(int) (figures, error) {
+			row, err := attempt(s, c.Tasks[i], solve)
+			// A browser server can look before the next page is there. That is not held against it.
+			for retries := 0; err != nil && d.open != nil && retries < 4; retries++ {
+				row, err = attempt(s, c.Tasks[i], solve)
+			}
+			return row, err
+		})
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.name, err)

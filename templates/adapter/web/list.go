@@ -48,6 +48,7 @@ func (r *run) list(ctx context.Context) (domain.Reply, error) {
 	if finding != page.Found {
 		return domain.Reply{}, changed("%s does not show the list of %s", p.URL.Path, strings.Join(r.web.List.Fields, ", "))
 	}
+	r.unfinished = r.unfinished || len(items) > 0 && p.GoesOn()
 	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
 	if next := p.Next(); next != nil && len(items) > 0 && len(r.web.Steps) == 0 {
 		if reply.Next = next.RequestURI(); p.Total() > len(items) {
@@ -67,6 +68,7 @@ func (r *run) postSearch(ctx context.Context) (domain.Reply, error) {
 	if finding != page.Found {
 		return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the search gave no list that could be read%s", excerpt(&login.Reply{Page: p}))
 	}
+	r.unfinished = r.unfinished || len(items) > 0 && p.GoesOn()
 	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
 	if next := p.Next(); next != nil && len(items) > 0 {
 		reply.Next = next.RequestURI()

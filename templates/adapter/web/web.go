@@ -37,7 +37,8 @@ type run struct {
 	session *login.Session
 	site    *domain.Site
 	web     *domain.Web
-	// unfinished is set once the browser has stopped scrolling before a list's end.
+	// unfinished is set if a list goes on past where scrolling stopped, or behind a
+	// pager with no address.
 	unfinished bool
 }
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -117,6 +118,22 @@ func (p *Page) nextByButton() *url.URL {
 		}
 	}
 	return nil
+}
+
+// GoesOn reports whether a pager offers a next page that has no address, as
+// one that posts a form or runs a script does.
+func (p *Page) GoesOn() bool {
+	return p.Next() == nil && first(p.main, func(n *html.Node) bool {
+		scripted := is(n, "a") && strings.HasPrefix(attr(n, "href"), "javascript:")
+		button := is(n, "button") || is(n, "input") && attr(n, "type") == "submit"
+		if !scripted && !button || p.facts[n] == nil || p.facts[n].hidden || has(n, "disabled") ||
+			slices.Contains(classes(n), "disabled") || slices.Contains(classes(n.Parent), "disabled") {
+			return false
+		}
+		// A bare "More" is as often a row's menu.
+		text := cmp.Or(p.text(n), attr(n, "value"))
+		return scripted && text == "2" || nextText.MatchString(text) && !strings.EqualFold(text, "more")
+	}) != nil
 }
 
 var (
