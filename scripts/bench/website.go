@@ -45,9 +45,16 @@ type tally struct {
 	read, last string
 }
 
+var blankPage = regexp.MustCompile(`^\((empty page|no interactive elements)\)`)
+
 func (t *tally) do(calls ...call) (err error) {
 	for _, c := range calls {
-		if t.last, err = t.use(c); err != nil {
+		t.last, err = t.use(c)
+		// A look at a page that is still loading is repeated, and counts once.
+		for waits := 0; err == nil && blankPage.MatchString(t.last) && waits < 100; waits++ {
+			t.last, err = t.use(c)
+		}
+		if err != nil {
 			return err
 		}
 		t.turns++
@@ -59,6 +66,8 @@ func (t *tally) do(calls ...call) (err error) {
 // website compares a generated server with general browser servers. Starting,
 // signing in and generating are not counted.
 func (b *bench) website() error {
+	// The sites of the other sections have no sign-in.
+	defer func() { _, _ = os.Unsetenv("MCPGEN_USERNAME"), os.Unsetenv("MCPGEN_PASSWORD") }()
 	if b.site == "" {
 		sample := httptest.NewServer(site.New())
 		defer sample.Close()
@@ -92,9 +101,13 @@ func (b *bench) website() error {
 	for _, d := range drivers {
 		row, err := b.runCourse(d, c, func(t *tally, k task) error { return d.walk(t, b.site, k) })
 		if err != nil {
-			return err
+			fmt.Fprintf(os.Stderr, "left out, as it did not finish: %.300s\n", err)
+			continue
 		}
 		rows = append(rows, row)
+	}
+	if len(rows) == 0 {
+		return errors.New("no peer finished the tasks")
 	}
 	for i, goal := range []ratio{{work: "turns", goal: 2.5}, {work: "bytes read", goal: 5}, {work: "wall time", goal: 5}, {work: "memory", goal: 10}} {
 		b.ratios = append(b.ratios, ratio{"Website tasks: " + goal.work, best(rows)[i] / ours[i], goal.goal})
