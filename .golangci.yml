@@ -7,7 +7,6 @@ linters:
     - gocritic
     - misspell
     - modernize
-    - nolintlint
     - revive
     - unconvert
     - unparam

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"mcpgen/templates/domain"
@@ -99,7 +100,7 @@ func TestSampleSite(t *testing.T) {
 
 func TestWriteIsSentOnceAndNeverAssumedDone(t *testing.T) {
 	shop, settings := site.New(), withoutBrowser(t, keeper(t))
-	var answer http.HandlerFunc
+	var answer atomic.Pointer[http.HandlerFunc]
 	sent := make(chan bool, 9)
 	p := draft(t, serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost || r.URL.Path == "/login" {
@@ -107,7 +108,7 @@ func TestWriteIsSentOnceAndNeverAssumedDone(t *testing.T) {
 			return
 		}
 		sent <- true
-		answer(w, r)
+		(*answer.Load())(w, r)
 	})), settings)
 	if !strings.Contains(strings.Join(p.Notes, " "), "/orders") {
 		t.Errorf("no note says that a page was left out for want of a browser: %v", p.Notes)
@@ -123,7 +124,8 @@ func TestWriteIsSentOnceAndNeverAssumedDone(t *testing.T) {
 			},
 		},
 	} {
-		for _, answer = range handlers {
+		for _, handler := range handlers {
+			answer.Store(&handler)
 			if s.refuse("update_product", `{"product_id":101,"price":5}`, code).Retryable || len(sent) != 1 {
 				t.Errorf("%s: sent %d times, or called retryable", code, len(sent))
 			}
