@@ -7,6 +7,7 @@ linters:
     - gocritic
     - misspell
     - modernize
+    - nolintlint
     - revive
     - unconvert
     - unparam

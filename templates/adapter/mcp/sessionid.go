@@ -45,7 +45,7 @@ type sessionIDs struct {
 	ended *recent[struct{}]
 }
 
-func (s sessionIDs) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive // mcp-go's name
+func (s sessionIDs) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive,nolintlint // mcp-go's name; revive objects here, but not in every generated copy
 	return sessionIDs{r, s.ended}
 }
 
