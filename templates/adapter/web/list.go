@@ -48,14 +48,24 @@ func (r *run) list(ctx context.Context) (domain.Reply, error) {
 	if finding != page.Found {
 		return domain.Reply{}, changed("%s does not show the list of %s", p.URL.Path, strings.Join(r.web.List.Fields, ", "))
 	}
-	r.unfinished = r.unfinished || len(items) > 0 && p.GoesOn()
 	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
-	if next := p.Next(); next != nil && len(items) > 0 && len(r.web.Steps) == 0 {
+	if next := r.nextPage(p, items); next != nil && len(r.web.Steps) == 0 {
 		if reply.Next = next.RequestURI(); p.Total() > len(items) {
 			reply.Total = p.Total()
 		}
 	}
 	return reply, nil
+}
+
+// nextPage gives the address of the page after a list's items, if it has one,
+// and notes a list that goes on without one.
+func (r *run) nextPage(p *page.Page, items []page.Object) *url.URL {
+	if len(items) == 0 {
+		return nil
+	}
+	next := p.Next()
+	r.unfinished = r.unfinished || next == nil && p.GoesOn()
+	return next
 }
 
 // postSearch sends a search form that goes by POST, and reads the list in its answer.
@@ -68,9 +78,8 @@ func (r *run) postSearch(ctx context.Context) (domain.Reply, error) {
 	if finding != page.Found {
 		return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the search gave no list that could be read%s", excerpt(&login.Reply{Page: p}))
 	}
-	r.unfinished = r.unfinished || len(items) > 0 && p.GoesOn()
 	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
-	if next := p.Next(); next != nil && len(items) > 0 {
+	if next := r.nextPage(p, items); next != nil {
 		reply.Next = next.RequestURI()
 	}
 	return reply, nil

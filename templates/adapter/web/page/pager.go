@@ -120,10 +120,10 @@ func (p *Page) nextByButton() *url.URL {
 	return nil
 }
 
-// GoesOn reports whether a pager offers a next page that has no address, as
-// one that posts a form or runs a script does.
+// GoesOn reports whether a pager offers a next page by a button or a script,
+// which Next may have no address for.
 func (p *Page) GoesOn() bool {
-	return p.Next() == nil && first(p.main, func(n *html.Node) bool {
+	return first(p.main, func(n *html.Node) bool {
 		scripted := is(n, "a") && strings.HasPrefix(attr(n, "href"), "javascript:")
 		button := is(n, "button") || is(n, "input") && attr(n, "type") == "submit"
 		if !scripted && !button || p.facts[n] == nil || p.facts[n].hidden || has(n, "disabled") ||
