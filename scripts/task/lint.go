@@ -30,6 +30,7 @@ func validateTemplate([]string) error {
 		command(tool, "new-tool", "count-words").in(project),
 		command(tool, "generate", "strings.Repeat").in(project),
 		command(tool, "validate", project),
-		command(linter(), "run", "--config", rules, "./...").in(project),
+		// A shared cache would replay findings under an earlier scratch folder's paths.
+		command(linter(), "run", "--config", rules, "./...").in(project).with("GOLANGCI_LINT_CACHE="+filepath.Join(scratch, "lint")),
 	)
 }
