@@ -1,12 +1,13 @@
 package tree
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // aliasAllowance is how many bytes aliases may add to a document. They share
@@ -30,7 +31,7 @@ type anchored struct {
 func parseYAML(data []byte) (*Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
-		return nil, fmt.Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, explain(data, err)
 	}
 	if len(document.Content) == 0 {
 		return &Node{}, nil
@@ -41,6 +42,24 @@ func parseYAML(data []byte) (*Node, error) {
 		return nil, err
 	}
 	return &root, nil
+}
+
+// explain places a syntax error, and names the two causes that the library words obscurely.
+func explain(data []byte, err error) error {
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return fmt.Errorf("it is not valid YAML: %w", err)
+	}
+	number, cause := max(syntax.Mark.Line, 1), syntax.Message
+	if lines := bytes.SplitN(data, []byte("\n"), number+1); number <= len(lines) {
+		switch line := bytes.TrimLeft(lines[number-1], " "); {
+		case bytes.HasPrefix(line, []byte("\t")):
+			cause = "it is indented with a tab; use spaces"
+		case bytes.HasPrefix(line, []byte("```")):
+			cause = "it is a Markdown code fence; keep only what is between the fences"
+		}
+	}
+	return fmt.Errorf("it is not valid YAML: line %d: %s", number, cause)
 }
 
 func (r *yamlReader) value(source *yaml.Node, depth int) (node Node, err error) {
