@@ -83,12 +83,13 @@ var sections = setOf("tools dropped seen")
 // each tool. It hands the library one item at a time, since the emitter keeps
 // every event of a document in memory.
 func dumpFile(root *yaml.Node) ([]byte, error) {
-	var out []byte
+	var parts [][]byte
+	blank := []byte("\n")
 	for i := 0; i < len(root.Content); i += 2 {
 		key, value := root.Content[i], *root.Content[i+1]
 		var rest []*yaml.Node
 		if sections[key.Value] {
-			out = append(out, '\n')
+			parts = append(parts, blank)
 			if value.Kind == yaml.SequenceNode && value.Style == 0 && len(value.Content) > 1 {
 				value.Content, rest = value.Content[:1], value.Content[1:]
 			}
@@ -101,15 +102,15 @@ func dumpFile(root *yaml.Node) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, head...)
+		parts = append(parts, head)
 		for _, item := range items {
 			if key.Value == "tools" {
-				out = append(out, '\n')
+				parts = append(parts, blank)
 			}
-			out = append(out, item...)
+			parts = append(parts, item)
 		}
 	}
-	return out, nil
+	return bytes.Join(parts, nil), nil
 }
 
 // dumpItem writes one item of a section, indented as it is in the file.

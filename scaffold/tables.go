@@ -1,10 +1,15 @@
 package scaffold
 
 import (
+	"bytes"
+	"cmp"
 	"path"
 	"reflect"
+	"runtime"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
+	"golang.org/x/sync/errgroup"
 
 	"mcpgen/scaffold/output"
 	"mcpgen/templates/domain"
@@ -41,15 +46,42 @@ func toolFiles(module string, service *domain.Service) ([]output.File, error) {
 		jen.Return(jen.Op("&").Add(kind).Custom(gotext.Lines, append(fields, jen.Id("Tools:").Add(all))...)),
 	)
 	if len(service.Tools) > 0 {
-		tools := reflect.ValueOf(service.Tools)
 		file.Line().Comment("planned are the tools of mcpgen.plan.yaml. To change one, edit the plan and run `mcpgen .`.")
-		file.Var().Id("planned").Op("=").Add(l.typeOf(tools.Type())).Custom(gotext.Lines, l.items(tools)...)
-	}
-	if l.err != nil {
-		return nil, l.err
+		file.Add(l.table(nil))
 	}
 	text, err := gotext.Render(file, module)
+	if err != nil || l.err != nil || len(service.Tools) == 0 {
+		return []output.File{{Path: serviceFile, Content: text}}, cmp.Or(err, l.err)
+	}
+	rows, err := tableRows(module, service.Tools)
+	text = slices.Concat(bytes.TrimSuffix(text, []byte("}\n")), []byte("\n"), rows, []byte("}\n"))
 	return []output.File{{Path: serviceFile, Content: text}}, err
+}
+
+func (l *literals) table(tools []domain.Tool) *jen.Statement {
+	v := reflect.ValueOf(tools)
+	return jen.Var().Id("planned").Op("=").Add(l.typeOf(v.Type())).Custom(gotext.Lines, l.items(v)...)
+}
+
+// tableRows gives the lines between the braces of the table of tools. Formatting
+// is the slowest step in writing a large project, so the cores share it.
+func tableRows(module string, tools []domain.Tool) ([]byte, error) {
+	pieces := slices.Collect(slices.Chunk(tools, 16))
+	rows := make([][]byte, len(pieces))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, piece := range pieces {
+		group.Go(func() error {
+			var out bytes.Buffer
+			l := literals{module: module}
+			err := l.table(piece).RenderWithFile(&out, newFile(module, "tools"))
+			_, text, _ := bytes.Cut(out.Bytes(), []byte("\n"))
+			rows[i] = bytes.TrimSuffix(text, []byte("}"))
+			return cmp.Or(err, l.err)
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(rows...), err
 }
 
 // wireFile lists the adapters for the composition root.

@@ -30,8 +30,8 @@ func buildServer(cmd *cobra.Command, dir string) (string, error) {
 		server += ".exe"
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "building", server)
-	build := exec.CommandContext(cmd.Context(), "go", "build", "-trimpath", "-o", server, ".")
-	build.Dir, build.Stderr = dir, cmd.ErrOrStderr()
+	build := scaffold.Build(cmd.Context(), dir, server)
+	build.Stderr = cmd.ErrOrStderr()
 	if err := build.Run(); err != nil {
 		return "", fmt.Errorf("%s does not build (%w); fix the errors above, then run `go build -o server .` there", dir, err)
 	}

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
@@ -11,6 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"mcpgen/scaffold"
 )
 
 // bench is what every section shares.
@@ -83,12 +86,15 @@ func (b *bench) command(argv ...string) *exec.Cmd {
 	return cmd
 }
 
-// project generates and builds a server, and gives the program's path.
+// project generates and builds a server as mcpgen does on a terminal, and gives the program's path.
 func (b *bench) project(name string, args ...string) (string, error) {
 	dir := b.path(name)
 	if _, err := b.execute(b.scratch, append([]string{b.path("mcpgen"), "--out", dir}, args...)...); err != nil {
 		return "", err
 	}
-	_, err := b.execute(dir, "go", "build", "-trimpath", "-o", "server", ".")
-	return filepath.Join(dir, "server"), err
+	server := filepath.Join(dir, "server")
+	if printed, err := scaffold.Build(context.Background(), dir, server).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, printed)
+	}
+	return server, nil
 }
