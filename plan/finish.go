@@ -42,7 +42,7 @@ func (p *Plan) finish(o Options, spare func(Tool, Dropper, string)) error {
 	p.Format = Format
 	p.adopt(o)
 	p.Options.Profile = cmp.Or(p.Options.Profile, ReadOnly)
-	p.Name = cmp.Or(slug(p.Options.Name), serverName(p))
+	p.Name = cmp.Or(Slug(p.Options.Name), serverName(p))
 	if p.Auth.Mode == "" && p.Source.Kind != UI {
 		p.Auth.Mode = domain.AuthNone
 		if p.Auth.Scheme != "" {
@@ -97,7 +97,7 @@ func (p *Plan) adopt(o Options) {
 		o.Name, o.BaseURL, o.Auth = anew(o.Name, p.Options.Name), anew(o.BaseURL, p.Options.BaseURL), anew(o.Auth, p.Options.Auth)
 	}
 	p.Options = o.Or(p.Options)
-	p.Name = cmp.Or(slug(o.Name), p.Name)
+	p.Name = cmp.Or(Slug(o.Name), p.Name)
 	p.BaseURL = cmp.Or(strings.TrimRight(o.BaseURL, "/"), p.BaseURL)
 	p.Auth.Mode = cmp.Or(o.Auth, p.Auth.Mode)
 }
@@ -214,7 +214,7 @@ func serverName(p *Plan) string {
 	for _, candidate := range candidates {
 		words := slices.DeleteFunc(latinWords(strings.ToLower(candidate)), func(word string) bool { return titleNoise[word] || isPrefixWord(word) })
 		if len(words) > 0 {
-			return slug(strings.Join(words[:min(len(words), 4)], "-"))
+			return Slug(strings.Join(words[:min(len(words), 4)], "-"))
 		}
 	}
 	if p.Source.Kind == UI {

@@ -113,7 +113,7 @@ func checkCount(flag string, count int) error {
 }
 
 func checkName(name string) error {
-	if name != "" && slug(name) == "" {
+	if name != "" && Slug(name) == "" {
 		return ExitUsage.Errorf("--name %q has no Latin letter or digit; use a name such as shop", name)
 	}
 	return nil

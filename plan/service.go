@@ -11,7 +11,7 @@ import (
 // of a plan that code made or changed.
 func (p *Plan) Service() (*domain.Service, error) {
 	service := &domain.Service{
-		Name:        cmp.Or(slug(p.Name), serverName(p)), // it goes into commands and paths
+		Name:        cmp.Or(Slug(p.Name), serverName(p)), // it goes into commands and paths
 		Description: p.Description,
 		BaseURL:     p.BaseURL,
 		Origins:     p.Origins,

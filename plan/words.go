@@ -119,8 +119,8 @@ func shorten(name string) string {
 // digest is a short fingerprint. It notices changes; it does not resist forgery.
 func digest(text string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text))) }
 
-// slug spells text as a server's name, which is safe as a folder's name too.
-func slug(text string) string {
+// Slug spells text as a server's name, which is safe as a folder's name too.
+func Slug(text string) string {
 	if spelledWith(text, "_-") && text[0] != '-' {
 		return text
 	}

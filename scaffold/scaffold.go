@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -32,13 +31,16 @@ type Options struct {
 	PlanFile []byte
 }
 
+// Check refuses a folder that is taken. A caller that knows the folder can ask before it plans.
+func (o Options) Check() error { return checkTarget(o.Dir, o.Force || o.Regenerate) }
+
 // Report says which files changed, or would change in a dry run.
 type Report = output.Report
 
 // Project writes the project of a finished plan. If it fails, nothing has changed.
 func Project(p *plan.Plan, o Options) (Report, error) {
 	o.Dir = cmp.Or(o.Dir, DirName(p.Name))
-	if err := checkTarget(o.Dir, o.Force || o.Regenerate); err != nil {
+	if err := o.Check(); err != nil {
 		return Report{}, err
 	}
 	service, err := p.Service()
@@ -107,9 +109,5 @@ func checkTarget(dir string, mayExist bool) error {
 // DirName gives the default folder, and module path, of a server's project.
 func DirName(name string) string { return strings.TrimSuffix(slug(name), "-mcp") + "-mcp" }
 
-var notSlug = regexp.MustCompile(`[^a-z0-9_]+`)
-
 // slug gives a name in a form that is safe in paths, shells and comments.
-func slug(name string) string {
-	return cmp.Or(strings.Trim(notSlug.ReplaceAllString(strings.ToLower(name), "-"), "-_"), "server")
-}
+func slug(name string) string { return cmp.Or(strings.Trim(plan.Slug(name), "-_"), "server") }

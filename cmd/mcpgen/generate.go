@@ -58,6 +58,12 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if err := g.evaluation.check(g.options.Model != "" || g.curate); err != nil {
 		return err
 	}
+	// Exploring can take minutes, so a folder that is taken is refused first, where it is known.
+	if name := g.options.Name; !g.dryRun && (g.out != "" || name != "") {
+		if err := g.target(src, name).Check(); err != nil {
+			return err
+		}
+	}
 	settings, err := settingsFor(src)
 	if err != nil {
 		return err
@@ -74,7 +80,7 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if g.asJSON {
 		text = cmd.ErrOrStderr()
 	}
-	dir, err := g.write(cmd, p, g.target(src, p), text)
+	dir, err := g.write(cmd, p, g.target(src, p.Name), text)
 	if err != nil {
 		return err
 	}
@@ -117,11 +123,11 @@ func (g *generation) write(cmd *cobra.Command, p *plan.Plan, target scaffold.Opt
 }
 
 // target regenerates a project in place unless --out names another folder.
-func (g *generation) target(src string, p *plan.Plan) scaffold.Options {
+func (g *generation) target(src, name string) scaffold.Options {
 	if dir, ok := projectDir(src); ok && (g.out == "" || sameFolder(dir, g.out)) {
 		return scaffold.Options{Dir: dir, Force: g.force, Regenerate: true}
 	}
-	return scaffold.Options{Dir: cmp.Or(g.out, scaffold.DirName(p.Name)), Force: g.force}
+	return scaffold.Options{Dir: cmp.Or(g.out, scaffold.DirName(name)), Force: g.force}
 }
 
 func sameFolder(a, b string) bool {

@@ -74,6 +74,7 @@ func TestSpecBecomesAServer(t *testing.T) {
 	w.notesAPI()
 	w.run("notes.yaml", 0, "MCPGEN_UPSTREAM_TOKEN=replace-me")
 	w.run("notes.yaml", plan.ExitExists, "--force")
+	w.run("missing.yaml -o notes-mcp", plan.ExitExists, "--force") // before the source is read
 	if strings.Contains(w.read("notes-mcp/go.mod"), "go-rod") {
 		t.Error("a project with no browser tool depends on rod")
 	}
