@@ -2,24 +2,24 @@ package main
 
 import (
 	"fmt"
-	"net"
 	"net/http/httptest"
-	"os"
 	"time"
 )
 
-// interfaces times each kind of call from the command line, over stdio and over
-// HTTP, and then the commands that have no other interface.
+// interfaces times each kind of call from the command line, over stdio and over HTTP.
 func (b *bench) interfaces() error {
 	mock := httptest.NewServer(mockUpstream())
 	defer mock.Close()
-	spec, err := b.writeSpec(mock.URL, 100)
-	if err != nil {
-		return err
+	for dir, path := range map[string]string{
+		"api": "/size100/spec.json", "large-api": "/size10000/spec.json", "site": "/size10/crates/", "large-site": "/size5000/crates/",
+		"app": "/size10/bins/", "large-app": "/size5000/bins/",
+	} {
+		if _, err := b.execute(b.scratch, b.path("mcpgen"), mock.URL+path, "--profile", "standard", "--out", dir); err != nil {
+			return err
+		}
 	}
-	api, small, large := b.path("api"), b.path("small-site"), b.path("large-site")
-	for dir, src := range map[string]string{api: spec, small: mock.URL + "/size10/crates/", large: mock.URL + "/size5000/crates/"} {
-		if _, err := b.execute(b.scratch, b.path("mcpgen"), src, "--out", dir); err != nil {
+	for _, args := range [][]string{{"new-project", "functions"}, {"generate", "strings.Repeat", "-p", "functions", "--risk", "read"}} {
+		if _, err := b.execute(b.scratch, append([]string{b.path("mcp-scaffold")}, args...)...); err != nil {
 			return err
 		}
 	}
@@ -28,12 +28,18 @@ func (b *bench) interfaces() error {
 		name, project string
 		call          call
 	}{
-		{"API list, 10 rows", api, call{"list_rows", object{"count": 10}}},
-		{"API list, 50,000 rows", api, call{"list_rows", object{"count": 50000}}},
-		{"the same with jq", api, call{"list_rows", object{"count": 50000, "jq": "map(.id) | add"}}},
-		{"search_tools, 101 tools", api, call{"search_tools", object{"query": "show a shelf"}}},
-		{"website table, 10 rows", small, call{"list_crates", object{}}},
-		{"website table, 5,000 rows", large, call{"list_crates", object{}}},
+		{"API list, 10 rows", "api", call{"list_rows", object{"count": 10}}},
+		{"API list, 50,000 rows", "api", call{"list_rows", object{"count": 50000}}},
+		{"the same with jq", "api", call{"list_rows", object{"count": 50000, "jq": "map(.id) | add"}}},
+		{"API write, approved", "api", call{"create_row", object{}}},
+		{"search_tools, 100 tools", "api", call{"search_tools", object{"query": "show a shelf"}}},
+		{"search_tools, 10,000 tools", "large-api", call{"search_tools", object{"query": "show a shelf"}}},
+		{"website table, 10 rows", "site", call{"list_crates", object{}}},
+		{"website table, 5,000 rows", "large-site", call{"list_crates", object{}}},
+		{"read_page", "site", call{"read_page", object{"path": "/size10/crates/7"}}},
+		{"table drawn by script, 10 rows", "app", call{"list_bins", object{}}},
+		{"table drawn by script, 5,000 rows", "large-app", call{"list_bins", object{}}},
+		{"Go function", "functions", call{"repeat", object{"s": "ab", "count": 10}}},
 	} {
 		row, err := b.throughEach(c.project, c.call)
 		if err != nil {
@@ -41,22 +47,11 @@ func (b *bench) interfaces() error {
 		}
 		printRow(c.name, row)
 	}
-	return b.commands(api)
+	return nil
 }
 
 func (b *bench) throughEach(project string, c call) (figures, error) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	_, port, _ := net.SplitHostPort(free.Addr().String()) // a listener's address has a port
-	_ = free.Close()
-	server := b.command(b.path("mcpgen"), "serve", project, "--transport", "http", "--port", port)
-	if err := server.Start(); err != nil {
-		return nil, err
-	}
-	defer func() { _, _ = server.Process.Signal(os.Interrupt), server.Wait() }()
-	overHTTP, err := connectHTTP("http://127.0.0.1:" + port + "/mcp")
+	overHTTP, err := b.connectHTTP(b.path("mcpgen"), "serve", project)
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +61,13 @@ func (b *bench) throughEach(project string, c call) (figures, error) {
 		return nil, err
 	}
 	defer overStdio.close()
-	argv := []string{b.path("mcpgen"), "call", project, c.Tool}
+	argv := []string{b.path("mcpgen"), "call", project, c.Tool, "--yes"}
 	for name, value := range c.Arguments {
 		argv = append(argv, fmt.Sprint(name, "=", value))
 	}
-	if c.Tool == "list_rows" {
-		c = call{"call_read_tool", object{"name": c.Tool, "arguments": c.Arguments}}
+	// The API has too many tools to list, so they are called through the search surface.
+	if through, ok := map[string]string{"list_rows": "call_read_tool", "create_row": "call_write_tool"}[c.Tool]; ok {
+		c = call{through, object{"name": c.Tool, "arguments": c.Arguments}}
 	}
 	return medians(3*b.runs, func(int) (figures, error) {
 		elapsed, err := b.execute(b.scratch, argv...)
@@ -85,30 +81,4 @@ func (b *bench) throughEach(project string, c call) (figures, error) {
 		}
 		return row, err
 	})
-}
-
-func (b *bench) commands(project string) error {
-	mcpgen, scaffold := b.path("mcpgen"), b.path("mcp-scaffold")
-	printTable("Commands", "command", "ms")
-	for _, c := range []struct {
-		name string
-		argv []string
-	}{
-		{"mcpgen DIR, 101 tools", []string{mcpgen, project}},
-		{"mcpgen check DIR", []string{mcpgen, "check", project}},
-		{"mcpgen refresh DIR", []string{mcpgen, "refresh", project}},
-		{"mcp-scaffold new-project", []string{scaffold, "new-project", "fresh", "--force"}},
-		{"mcp-scaffold new-tool", []string{scaffold, "new-tool", "count-words", "-p", "fresh", "--force"}},
-		{"mcp-scaffold generate", []string{scaffold, "generate", "strings.Repeat", "-p", "fresh", "--force"}},
-	} {
-		row, err := medians(b.runs, func(int) (figures, error) {
-			elapsed, err := b.execute(b.scratch, c.argv...)
-			return figures{elapsed}, err
-		})
-		if err != nil {
-			return err
-		}
-		printRow(c.name, row)
-	}
-	return nil
 }

@@ -33,7 +33,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 3, "take the median of this many runs")
 	flag.StringVar(&b.site, "site", "", "the URL of a website on loopback (default: the sample site)")
 	flag.StringVar(&b.tasks, "tasks", "scripts/bench/tasks/sample.json", "the tasks to do on that website")
-	only := flag.String("only", "", "run the sections that match: spec, build, site, interfaces, scale")
+	only := flag.String("only", "", "run the sections that match: spec, build, site, interfaces, commands, scale")
 	chart := flag.String("chart", "", "also draw the ratios in this SVG file")
 	flag.Parse()
 	if err := b.run(*only, *chart); err != nil {
@@ -59,7 +59,7 @@ func (b *bench) run(only, chart string) error {
 	for _, section := range []struct {
 		name string
 		run  func() error
-	}{{"spec", b.spec}, {"build", b.build}, {"site", b.website}, {"interfaces", b.interfaces}, {"scale", b.scale}} {
+	}{{"spec", b.spec}, {"build", b.build}, {"site", b.website}, {"interfaces", b.interfaces}, {"commands", b.commands}, {"scale", b.scale}} {
 		if chosen.MatchString(section.name) {
 			if err := section.run(); err != nil {
 				return fmt.Errorf("%s: %w", section.name, err)

@@ -10,9 +10,17 @@ import (
 func (b *bench) scale() error {
 	mock := httptest.NewServer(mockUpstream())
 	defer mock.Close()
-	small, err := b.writeSpec(mock.URL, 1)
+	small, err := b.saved("small.json", spec(mock.URL, 1))
 	if err != nil {
 		return err
+	}
+	// upkeep runs a command on a project that has so many tools.
+	upkeep := func(command ...string) func(int) ([]string, error) {
+		return func(size int) ([]string, error) {
+			dir := fmt.Sprint("kept", size)
+			_, err := b.execute(b.scratch, b.path("mcpgen"), fmt.Sprintf("%s/size%d/spec.json", mock.URL, size), "--out", dir, "--force")
+			return append(command, dir), err
+		}
 	}
 	printTable("Ten times the input", "job", "ms", "ms at 10x", "growth", "MB", "MB at 10x", "growth")
 	for _, job := range []struct {
@@ -21,8 +29,16 @@ func (b *bench) scale() error {
 		args func(size int) ([]string, error)
 	}{
 		{"spec to project, 1,000 operations", 1000, func(size int) ([]string, error) {
-			spec, err := b.writeSpec(mock.URL, size)
-			return []string{spec, "--out", fmt.Sprint("scale", time.Now().UnixNano())}, err
+			file, err := b.saved("scale.json", spec(mock.URL, size))
+			return []string{file, "--out", fmt.Sprint("scale", time.Now().UnixNano())}, err
+		}},
+		{"regenerate, 1,000 tools", 1000, upkeep()},
+		{"check, 1,000 tools", 1000, upkeep("check")},
+		{"refresh, 1,000 tools", 1000, upkeep("refresh")},
+		{"eval with no model, 100 tools", 100, upkeep("eval")},
+		{"HAR file to plan, 1,000 requests", 1000, func(size int) ([]string, error) {
+			file, err := b.saved("scale.har", har(mock.URL, size))
+			return []string{file, "--dry-run"}, err
 		}},
 		{"docs to plan, 45 pages", 45, func(size int) ([]string, error) {
 			return []string{fmt.Sprintf("%s/%d/docs/", mock.URL, size), "--mode", "api_docs", "--no-cache", "--dry-run"}, nil

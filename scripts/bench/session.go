@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -17,11 +19,11 @@ import (
 // session is a client that leaves replies unparsed, so that it adds little to
 // the times.
 type session struct {
-	wire transport.BidirectionalInterface
-	// process and mark are set for a server on stdio.
+	wire    transport.BidirectionalInterface
 	process *exec.Cmd
-	mark    string
-	lastID  int64
+	// mark is in the environment of a server on stdio, and of all that it starts.
+	mark   string
+	lastID int64
 }
 
 // call is one use of a tool. The arguments are foreign JSON.
@@ -43,18 +45,37 @@ func (b *bench) connect(argv ...string) (*session, error) {
 	return s, s.greet()
 }
 
-// connectHTTP waits for a server that is still starting.
-func connectHTTP(address string) (*session, error) {
-	wire, err := transport.NewStreamableHTTP(address)
+// connectHTTP starts a server on a free port, and waits until it answers.
+func (b *bench) connectHTTP(argv ...string) (*session, error) {
+	port, err := freePort()
 	if err != nil {
 		return nil, err
 	}
-	s := &session{wire: wire}
+	wire, err := transport.NewStreamableHTTP("http://127.0.0.1:" + port + "/mcp")
+	if err != nil {
+		return nil, err
+	}
+	s := &session{wire: wire, process: b.command(append(argv, "--transport", "http", "--port", port)...)}
+	if err := s.process.Start(); err != nil {
+		return nil, err
+	}
 	for started := time.Now(); ; time.Sleep(5 * time.Millisecond) {
-		if err := s.greet(); err == nil || time.Since(started) > 10*time.Second {
-			return s, err
+		if err := s.greet(); err == nil {
+			return s, nil
+		} else if time.Since(started) > time.Minute {
+			s.close()
+			return nil, err
 		}
 	}
+}
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	_, port, _ := net.SplitHostPort(listener.Addr().String()) // a listener's address has a port
+	return port, listener.Close()
 }
 
 // greet opens the session, as a client that approves whatever it is asked.
@@ -117,4 +138,9 @@ func (s *session) use(c call) (string, error) {
 }
 
 // close ignores how the server exits: by then it has been measured.
-func (s *session) close() { _ = s.wire.Close() }
+func (s *session) close() {
+	_ = s.wire.Close()
+	if _, overHTTP := s.wire.(*transport.StreamableHTTP); overHTTP {
+		_, _ = s.process.Process.Signal(os.Interrupt), s.process.Wait()
+	}
+}
