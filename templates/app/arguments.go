@@ -11,10 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"mcpgen/templates/app/compact"
 	"mcpgen/templates/app/jq"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/app/validate"
 	"mcpgen/templates/domain"
 )
@@ -125,32 +123,32 @@ func parseObject(text domain.JSON) (domain.Args, []string, error) {
 	if trimmed := strings.TrimSpace(string(text)); trimmed == "" || trimmed == "null" {
 		return args, nil, nil
 	}
-	if !json.Valid([]byte(text)) {
+	text, valid := rawjson.Tidy(text)
+	if !valid {
 		return nil, nil, errors.New("the arguments are not valid JSON")
 	}
-	if text = compact.Clean(text, compact.Scrubber{}); !compact.IsObject(text) {
+	if !text.IsObject() {
 		return nil, nil, errors.New("the arguments must be a JSON object")
 	}
 	var order []string
-	gjson.Parse(string(text)).ForEach(func(name, value gjson.Result) bool {
-		if args[name.Str] == "" {
-			order = append(order, name.Str)
+	for _, field := range rawjson.Members(text) {
+		if args[field.Name] == "" {
+			order = append(order, field.Name)
 		}
-		args[name.Str] = domain.JSON(value.Raw)
-		return true
-	})
+		args[field.Name] = field.Value
+	}
 	return args, order, nil
 }
 
 // object writes those of the named arguments that are present.
 func object(args domain.Args, names []string) domain.JSON {
-	var fields []string
+	var fields []rawjson.Member
 	for _, name := range names {
 		if value := args[name]; value != "" {
-			fields = append(fields, string(domain.Quote(name)+":"+value))
+			fields = append(fields, rawjson.Member{Name: name, Value: value})
 		}
 	}
-	return domain.JSON("{" + strings.Join(fields, ",") + "}")
+	return rawjson.Object(fields)
 }
 
 func sortedNames(args domain.Args) []string { return slices.Sorted(maps.Keys(args)) }
@@ -168,7 +166,7 @@ func (c *call) sentObject() domain.JSON {
 	whole := c.object
 	fixed, order, _ := parseObject(c.tool.Fixed) // the plan has checked them
 	for _, name := range order {
-		whole = compact.WithField(whole, name, fixed[name])
+		whole = rawjson.WithField(whole, name, fixed[name])
 	}
 	return whole
 }

@@ -3,7 +3,7 @@ package app
 import (
 	"strings"
 
-	"mcpgen/templates/app/compact"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -11,7 +11,7 @@ import (
 func Description(tool *domain.Tool) string {
 	example := tool.Example
 	if example == "" || example == "{}" {
-		if !tool.Paged || compact.Field(tool.Input, "required") != "" || strings.Contains(string(tool.Input), `"limit"`) {
+		if !tool.Paged || rawjson.Field(tool.Input, "required") != "" || strings.Contains(string(tool.Input), `"limit"`) {
 			return tool.Description
 		}
 		example = `{"limit":5}`
@@ -26,16 +26,17 @@ func OutputSchema(tool *domain.Tool) domain.JSON {
 		return tool.Output
 	}
 	// The schema moves down a level, and its references with it.
-	moved := strings.ReplaceAll(string(compact.Clean(tool.Output, compact.Scrubber{})), `"$ref":"#`, `"$ref":"#/properties/result`)
+	output, _ := rawjson.Tidy(tool.Output)
+	moved := strings.ReplaceAll(string(output), `"$ref":"#`, `"$ref":"#/properties/result`)
 	return domain.JSON(`{"type":"object","properties":{"result":` + moved + `},"required":["result"]}`)
 }
 
-func returnsObject(tool *domain.Tool) bool { return compact.Field(tool.Output, "type") == `"object"` }
+func returnsObject(tool *domain.Tool) bool { return rawjson.Field(tool.Output, "type") == `"object"` }
 
 // structured gives a Func's value as OutputSchema describes it.
 func structured(tool *domain.Tool, value domain.JSON) domain.JSON {
 	switch {
-	case compact.IsObject(value) && (tool.Output == "" || returnsObject(tool)):
+	case value.IsObject() && (tool.Output == "" || returnsObject(tool)):
 		return value
 	case value == "null" && returnsObject(tool):
 		return "{}"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"mcpgen/templates/app/compact"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -66,20 +67,20 @@ func (a *App) load(ctx context.Context, c *call, at position, wanted int) (sheet
 		if err != nil {
 			return s, domain.Errorf(domain.ValidationError, "jq: %.300s; its input is what data holds without jq, here %.200s", err.Error(), reply.Data)
 		}
-		if s.Data = compact.List(outputs); len(outputs) == 1 {
+		if s.Data = rawjson.List(outputs); len(outputs) == 1 {
 			s.Data = outputs[0]
 		}
 		s.partial = reply.Next != "" || at.Page != ""
 		s.Items, s.Total = "", 0
 	}
 	list := s.Data
-	if s.Items != "" && compact.IsObject(s.Data) {
-		if list = compact.Field(s.Data, s.Items); compact.IsList(list) {
-			s.wrapper = compact.WithField(s.Data, s.Items, "[]")
+	if s.Items != "" && s.Data.IsObject() {
+		if list = rawjson.Field(s.Data, s.Items); list.IsList() {
+			s.wrapper = rawjson.WithField(s.Data, s.Items, "[]")
 		}
 	}
-	if s.isList = compact.IsList(list); s.isList {
-		s.items = compact.Items(list)
+	if s.isList = list.IsList(); s.isList {
+		s.items = rawjson.Items(list)
 	}
 	return s, nil
 }
@@ -187,8 +188,8 @@ func (a *App) fillList(ctx context.Context, c *call, s sheet, envelope *domain.E
 		following.Total = cmp.Or(following.Total, s.Total)
 		s, wrapper, b.turned = following, following.wrapper, false
 	}
-	if envelope.Data = compact.List(b.items); wrapper != "" {
-		envelope.Data = compact.WithField(wrapper, s.Items, envelope.Data)
+	if envelope.Data = rawjson.List(b.items); wrapper != "" {
+		envelope.Data = rawjson.WithField(wrapper, s.Items, envelope.Data)
 	}
 	given := b.at.Skip
 	if len(b.at.Within) > 0 {

@@ -30,11 +30,12 @@ func dataRoom(reply domain.Reply) int {
 }
 
 func success(envelope domain.Envelope, media *domain.Media) domain.Result {
-	// The data is clean already, and encoding it would read it all again.
+	// The data is tidy already, and encoding it would read it all again.
 	data := envelope.Data
 	envelope.Status, envelope.Data = "success", "0"
 	frame, _ := domain.Encode(envelope) // the other fields are strings and numbers
-	text := domain.JSON(strings.Replace(string(frame), `"data":0`, `"data":`+string(data), 1))
+	before, after, _ := strings.Cut(string(frame), `"data":0`)
+	text := domain.JSON(before + `"data":` + string(data) + after)
 	return domain.Result{JSON: text, Structured: text, Media: media}
 }
 

@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/tidwall/gjson"
-
 	"mcpgen/templates/app/compact"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -18,7 +17,7 @@ func (a *App) runner(route *domain.Route) domain.Runner {
 	return a.ports.API
 }
 
-// fetch gets one page from the upstream, with its data clean and free of secrets.
+// fetch gets one page from the upstream, with its data tidy and free of secrets.
 func (a *App) fetch(ctx context.Context, c *call, page string, wanted int) (domain.Reply, error) {
 	reply, err := a.runner(c.route).Run(ctx, domain.Call{
 		Caller: c.caller, Tool: c.tool, Route: c.route, Args: c.sent(), Page: page, Limit: wanted,
@@ -33,11 +32,13 @@ func (a *App) fetch(ctx context.Context, c *call, page string, wanted int) (doma
 		reply.Data, _ = domain.Encode(mediaSummary{reply.Media.Type, len(reply.Media.Bytes)})
 	case reply.Data == "":
 		reply.Data = "null"
-	case !gjson.Valid(string(reply.Data)):
-		reply.Data = domain.Quote(string(reply.Data))
+	}
+	data, valid := rawjson.Tidy(reply.Data)
+	if !valid {
+		data = rawjson.Quote(string(data))
 	}
 	scrubber := a.scrubber(c.caller)
-	reply.Data, reply.URL = compact.Clean(reply.Data, scrubber), scrubber.Text(reply.URL)
+	reply.Data, reply.URL = scrubber.JSON(data), scrubber.Text(reply.URL)
 	return reply, nil
 }
 
@@ -101,9 +102,11 @@ func (a *App) runFunc(ctx context.Context, c *call) (domain.Result, error) {
 		value = json.RawMessage("null")
 	case len(value) > MaxMessageBytes:
 		return domain.Result{}, domain.Errorf(domain.ResponseTooLarge, "%s returned more than 16 MiB; ask for less", c.tool.Name)
-	case !json.Valid(value):
+	}
+	tidy, valid := rawjson.Tidy(domain.JSON(value))
+	if !valid {
 		return domain.Result{}, domain.Errorf(domain.InternalError, "%s returned something that is not JSON", c.tool.Name)
 	}
-	clean := compact.Clean(domain.JSON(value), a.scrubber(c.caller))
+	clean := a.scrubber(c.caller).JSON(tidy)
 	return domain.Result{JSON: clean, Structured: structured(c.tool, clean)}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcpgen/templates/app/compact"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -86,7 +86,7 @@ func (a *App) search(_ context.Context, c *call) (domain.Result, error) {
 	matches := []match{}
 	for _, i := range a.ranker().Find(c.args["query"].Text(), cmp.Or(int(limit), defaultMatches)) {
 		tool := &a.service.Tools[i]
-		found := match{Name: tool.Name, Description: firstSentence(tool.Description), Required: compact.Field(tool.Input, "required")}
+		found := match{Name: tool.Name, Description: firstSentence(tool.Description), Required: rawjson.Field(tool.Input, "required")}
 		if len(tool.Routes) > 0 {
 			found.Method, found.Path = tool.Routes[0].Method, tool.Routes[0].Path
 		}

@@ -3,6 +3,7 @@ package domain
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 )
 
 // JSON is the text of one JSON value, or empty for none. Being a string keeps
@@ -27,10 +28,22 @@ func (j *JSON) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// IsObject reports whether a value with no white space before it is an object.
+func (j JSON) IsObject() bool { return j != "" && j[0] == '{' }
+
+// IsList reports whether a value with no white space before it is an array.
+func (j JSON) IsList() bool { return j != "" && j[0] == '[' }
+
+// IsString reports whether a value with no white space before it is a string.
+func (j JSON) IsString() bool { return j != "" && j[0] == '"' }
+
 // Text gives a string's content, nothing for null, and any other value as JSON.
 func (j JSON) Text() string {
+	if len(j) >= len(`""`) && j.IsString() && !strings.Contains(string(j), `\`) && j[len(j)-1] == '"' {
+		return string(j[1 : len(j)-1])
+	}
 	var text string
-	if json.Unmarshal([]byte(j), &text) == nil {
+	if j != "" && json.Unmarshal([]byte(j), &text) == nil {
 		return text
 	}
 	return string(j)

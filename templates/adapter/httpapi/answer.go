@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 
 	"mcpgen/templates/adapter/markdown"
 	"mcpgen/templates/adapter/upstream"
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -45,17 +45,17 @@ func (a *answer) reply() domain.Reply {
 // receipt stands for an empty body: the status is then all that the API said,
 // with the headers that carry an outcome.
 func (a *answer) receipt() domain.JSON {
-	fields := []member{{"http_status", domain.JSON(strconv.Itoa(a.status))}}
+	fields := []rawjson.Member{{Name: "http_status", Value: domain.JSON(strconv.Itoa(a.status))}}
 	names := []string{"Location"}
 	if a.method == http.MethodHead || a.method == http.MethodOptions {
 		names = append(names, "Allow", "Content-Type", "Content-Length", "Last-Modified", "ETag", "X-Total-Count")
 	}
 	for _, name := range names {
 		if value := a.header.Get(name); value != "" {
-			fields = append(fields, member{strings.ReplaceAll(strings.ToLower(name), "-", "_"), domain.Quote(value)})
+			fields = append(fields, rawjson.Member{Name: strings.ReplaceAll(strings.ToLower(name), "-", "_"), Value: domain.Quote(value)})
 		}
 	}
-	return object(fields)
+	return rawjson.Object(fields)
 }
 
 // binary gives the type of a body that is not text.
@@ -84,11 +84,9 @@ func (a *answer) data(contentType string) domain.JSON {
 		trimmed = "[" + strings.Join(lines, ",") + "]"
 	}
 	// APIs often mislabel JSON, but text such as "007" or "true" is to stay text.
-	if domain.IsJSON(contentType) || isObject(domain.JSON(trimmed)) || isList(domain.JSON(trimmed)) {
-		var compact bytes.Buffer
-		compact.Grow(len(trimmed))
-		if json.Compact(&compact, []byte(trimmed)) == nil {
-			return domain.JSON(compact.String())
+	if domain.IsJSON(contentType) || domain.JSON(trimmed).IsObject() || domain.JSON(trimmed).IsList() {
+		if tidy, valid := rawjson.Tidy(domain.JSON(trimmed)); valid {
+			return tidy
 		}
 	}
 	if strings.Contains(domain.MediaType(contentType), "html") && strings.Contains(text, "<") {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -28,7 +29,7 @@ func (r *request) setBody(api *domain.API, inputs []input) (err error) {
 		}
 	}
 	media := cmp.Or(api.Media, "application/json")
-	if isObject(whole.value) && !whole.File && (len(fields) > 0 || domain.IsForm(media) || domain.IsMultipart(media)) {
+	if whole.value.IsObject() && !whole.File && (len(fields) > 0 || domain.IsForm(media) || domain.IsMultipart(media)) {
 		whole, fields = input{}, append(split(whole.value, api.Parts), fields...)
 	}
 	switch {
@@ -54,12 +55,12 @@ func needsEmptyBody(api *domain.API) bool {
 // split takes an object apart into fields, encoded as parts says.
 func split(value domain.JSON, parts []domain.Param) []input {
 	var fields []input
-	for _, m := range members(value) {
-		field := input{domain.Param{Name: m.name}, m.value}
-		if i := slices.IndexFunc(parts, func(part domain.Param) bool { return part.Name == m.name }); i >= 0 {
+	for _, m := range rawjson.Members(value) {
+		field := input{domain.Param{Name: m.Name}, m.Value}
+		if i := slices.IndexFunc(parts, func(part domain.Param) bool { return part.Name == m.Name }); i >= 0 {
 			field.Param = parts[i]
 		}
-		field.Arg = m.name
+		field.Arg = m.Name
 		fields = append(fields, field)
 	}
 	return fields
@@ -70,11 +71,11 @@ func encodeWhole(whole input, media string) (body []byte, contentType string, er
 	case whole.File:
 		f, err := readFile(whole.Arg, whole.value, media)
 		return f.content, f.media, err
-	case domain.IsJSONLines(media) && isList(whole.value):
+	case domain.IsJSONLines(media) && whole.value.IsList():
 		var lines bytes.Buffer
-		for _, item := range members(whole.value) {
+		for _, item := range rawjson.Members(whole.value) {
 			var compact domain.JSON
-			if err := compact.UnmarshalJSON([]byte(item.value)); err != nil {
+			if err := compact.UnmarshalJSON([]byte(item.Value)); err != nil {
 				return nil, "", invalid("%s: %v", whole.Arg, err)
 			}
 			lines.WriteString(string(compact) + "\n")
@@ -86,17 +87,17 @@ func encodeWhole(whole input, media string) (body []byte, contentType string, er
 }
 
 func encodeObject(fields []input) domain.JSON {
-	all := make([]member, len(fields))
+	all := make([]rawjson.Member, len(fields))
 	for i, field := range fields {
-		all[i] = member{field.WireName(), field.value}
+		all[i] = rawjson.Member{Name: field.WireName(), Value: field.value}
 	}
-	return object(all)
+	return rawjson.Object(all)
 }
 
 func encodeForm(fields []input) string {
 	var all []pair
 	for _, field := range fields {
-		if field.Style == "" && field.Media == "" && isObject(field.value) {
+		if field.Style == "" && field.Media == "" && field.value.IsObject() {
 			field.Media = "application/json" // what OpenAPI prescribes when no style is given
 		}
 		all = append(all, pairs(field.Param, field.value, escapeAll)...)

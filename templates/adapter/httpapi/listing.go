@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/tidwall/gjson"
-
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -39,70 +39,81 @@ type listing struct {
 	// key is the top-level field that holds the list, if one does.
 	key  string
 	list domain.JSON
-	// facts are the scalars around the list, by squashed name and by dotted path.
-	facts map[string]domain.JSON
+	// items are those of the list, split when first needed.
+	items func() []domain.JSON
+	facts []fact
+}
+
+// fact is a scalar around the list.
+type fact struct {
+	rawjson.Member
+	// within is the dotted path of its object, and squashed is the name that it is looked up by.
+	within, squashed string
 }
 
 func newListing(data domain.JSON, header http.Header, paged bool) *listing {
 	l := &listing{header: header}
-	if !isObject(data) {
-		if isList(data) {
+	l.items = sync.OnceValue(func() []domain.JSON { return rawjson.Items(l.list) })
+	if !data.IsObject() {
+		if data.IsList() {
 			l.list = data
 		}
 		return l
 	}
-	l.facts = map[string]domain.JSON{}
-	fields := members(data)
+	fields := rawjson.Members(data)
 	l.note("", fields)
 	list := findList(fields)
-	framed := !slices.ContainsFunc(fields, func(m member) bool {
-		return m.name != list.name && !domain.HoldsPaging(m.name) && !slices.Contains(frameNames, domain.Squash(m.name))
+	framed := !slices.ContainsFunc(fields, func(m rawjson.Member) bool {
+		return m.Name != list.Name && !domain.HoldsPaging(m.Name) && !slices.Contains(frameNames, domain.Squash(m.Name))
 	})
 	link, _ := l.nextLink()
 	switch {
-	case !paged && list.value == "":
-		clear(l.facts) // a record's "next" is another record
+	case !paged && list.Value == "":
+		l.facts = nil // a record's "next" is another record
 	case !paged && !framed && link == "": // a record that merely has a list in it
-	case isList(list.value):
-		l.key, l.list = list.name, list.value
-	case isObject(list.value) && (paged || link != ""):
-		inner := members(list.value)
-		l.note(list.name+".", inner)
-		if nested := findList(inner); isList(nested.value) {
-			l.list = nested.value
+	case list.Value.IsList():
+		l.key, l.list = list.Name, list.Value
+	case list.Value.IsObject() && (paged || link != ""):
+		inner := rawjson.Members(list.Value)
+		l.note(list.Name+".", inner)
+		if nested := findList(inner); nested.Value.IsList() {
+			l.list = nested.Value
 		}
 	}
 	return l
 }
 
-func (l *listing) note(prefix string, fields []member) {
+func (l *listing) note(prefix string, fields []rawjson.Member) {
+	l.facts = slices.Grow(l.facts, len(fields))
 	for _, m := range fields {
-		if name := domain.Squash(m.name); !isList(m.value) && !isObject(m.value) {
-			l.facts["."+prefix+m.name] = m.value
+		if name := domain.Squash(m.Name); !m.Value.IsList() && !m.Value.IsObject() {
 			if strings.HasSuffix(prefix, "next.") && (name == "href" || name == "url" || name == "link") {
 				name = "next"
 			}
-			l.facts[name] = cmp.Or(l.facts[name], m.value)
+			l.facts = append(l.facts, fact{m, prefix, name})
 		}
 	}
 	for _, m := range fields {
-		if isObject(m.value) && domain.HoldsPaging(m.name) && strings.Count(prefix, ".") < 3 {
-			l.note(prefix+m.name+".", members(m.value))
+		if m.Value.IsObject() && domain.HoldsPaging(m.Name) && strings.Count(prefix, ".") < 3 {
+			l.note(prefix+m.Name+".", rawjson.Members(m.Value))
 		}
 	}
 }
 
 // findList picks the field that is the list, or failing that the object around it.
-func findList(fields []member) member {
-	var longest, wrapper member
+func findList(fields []rawjson.Member) rawjson.Member {
+	var longest, wrapper rawjson.Member
 	for _, m := range fields {
-		name := domain.Squash(m.name)
+		if !m.Value.IsList() && !m.Value.IsObject() {
+			continue
+		}
+		name := domain.Squash(m.Name)
 		switch usual := slices.Contains(listNames, name); {
-		case isList(m.value) && usual:
+		case m.Value.IsList() && usual:
 			return m
-		case isList(m.value) && len(m.value) > len(longest.value) && !slices.Contains(asideNames, name):
+		case m.Value.IsList() && len(m.Value) > len(longest.Value) && !slices.Contains(asideNames, name):
 			longest = m
-		case isObject(m.value) && usual:
+		case m.Value.IsObject() && usual:
 			wrapper = m
 		}
 	}
@@ -110,18 +121,28 @@ func findList(fields []member) member {
 }
 
 // fact gives the first of the named facts that the reply has.
-func (l *listing) fact(names []string) domain.JSON {
+func (l *listing) fact(names ...string) domain.JSON {
 	for _, name := range names {
-		if value := l.facts[name]; value != "" {
-			return value
+		for i := range l.facts {
+			if l.facts[i].squashed == name {
+				return l.facts[i].Value
+			}
 		}
+	}
+	return ""
+}
+
+// factAt gives the fact at a dotted path.
+func (l *listing) factAt(path string) domain.JSON {
+	if i := slices.IndexFunc(l.facts, func(f fact) bool { return f.within+f.Name == path }); i >= 0 {
+		return l.facts[i].Value
 	}
 	return ""
 }
 
 // number gives a count from the body or from one of the headers.
 func (l *listing) number(names []string, headers ...string) (int, bool) {
-	value := l.fact(names).Text()
+	value := l.fact(names...).Text()
 	for _, name := range headers {
 		value = cmp.Or(value, l.header.Get(name))
 	}
@@ -135,19 +156,15 @@ func (l *listing) total() int {
 	if total, ok := l.number(totalNames, "X-Total-Count", "X-Total"); ok {
 		return total
 	}
-	if total, _ := l.number([]string{"total", "count"}); total > len(members(l.list)) {
+	if total, _ := l.number([]string{"total", "count"}); total > len(l.items()) {
 		return total
 	}
 	return 0
 }
 
 // with gives the reply with other items in its list.
-func (l *listing) with(data domain.JSON, items []member) domain.JSON {
-	values := make([]string, len(items))
-	for i, item := range items {
-		values[i] = string(item.value)
-	}
-	return domain.JSON(strings.Replace(string(data), string(l.list), "["+strings.Join(values, ",")+"]", 1))
+func (l *listing) with(data domain.JSON, items []domain.JSON) domain.JSON {
+	return domain.JSON(strings.Replace(string(data), string(l.list), string(rawjson.List(items)), 1))
 }
 
 // nextLink gives the link to the next page. It also reports whether the reply
@@ -162,7 +179,7 @@ func (l *listing) nextLink() (link string, linked bool) {
 		}
 	}
 	for _, name := range linkNames {
-		value := l.facts[name]
+		value := l.fact(name)
 		linked = linked || value == "null" || value == `""`
 		if link := value.Text(); strings.Contains(link, "://") || strings.HasPrefix(link, "/") || strings.HasPrefix(link, "?") {
 			return link, true
@@ -173,23 +190,21 @@ func (l *listing) nextLink() (link string, linked bool) {
 
 // more reports whether further pages follow, if the reply says.
 func (l *listing) more() (more, known bool) {
-	if flag := l.fact(moreNames); flag == "true" || flag == "false" {
+	if flag := l.fact(moreNames...); flag == "true" || flag == "false" {
 		return flag == "true", true
 	}
-	flag := l.fact(lastNames)
+	flag := l.fact(lastNames...)
 	return flag == "false", flag == "true" || flag == "false"
 }
 
-func identifier(item domain.JSON) domain.JSON {
-	return domain.JSON(gjson.Get(string(item), "id").Raw)
-}
+func identifier(item domain.JSON) domain.JSON { return rawjson.Field(item, "id") }
 
 // fingerprint tells pages apart, by identifiers where items have them, since
 // other fields may change between two requests.
-func fingerprint(items []member) uint32 {
+func fingerprint(items []domain.JSON) uint32 {
 	hash := fnv.New32a()
 	for _, item := range items {
-		_, _ = hash.Write([]byte(cmp.Or(identifier(item.value), item.value)))
+		_, _ = hash.Write([]byte(cmp.Or(identifier(item), item)))
 	}
 	return hash.Sum32()
 }

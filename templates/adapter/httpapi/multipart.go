@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -61,25 +62,25 @@ func partsOf(field input) ([]part, error) {
 		}
 		return parts, nil
 	}
-	values := []member{{value: field.value}}
-	if isList(field.value) && (field.File || !domain.IsJSON(field.Media)) {
-		values = members(field.value)
+	values := []rawjson.Member{{Value: field.value}}
+	if field.value.IsList() && (field.File || !domain.IsJSON(field.Media)) {
+		values = rawjson.Members(field.value)
 	}
 	for _, item := range values {
-		if isAbsent(item.value) {
+		if isAbsent(item.Value) {
 			continue
 		}
 		p := part{media: field.Media}
 		if field.File {
 			var err error
-			if p, err = readFile(field.Arg, item.value, field.Media); err != nil {
+			if p, err = readFile(field.Arg, item.Value, field.Media); err != nil {
 				return nil, err
 			}
 		} else {
-			if isObject(item.value) || isList(item.value) {
+			if item.Value.IsObject() || item.Value.IsList() {
 				p.media = cmp.Or(p.media, "application/json")
 			}
-			p.content = []byte(inMedia(item.value, p.media))
+			p.content = []byte(inMedia(item.Value, p.media))
 		}
 		p.name = field.WireName()
 		parts = append(parts, p)
@@ -96,7 +97,7 @@ func readFile(arg string, value domain.JSON, declared string) (part, error) {
 		Text      *string `json:"text"`
 		Base64    *string `json:"base64"`
 	}
-	if !isObject(value) {
+	if !value.IsObject() {
 		file.Text = new(value.Text())
 	} else if json.Unmarshal([]byte(value), &file) != nil || (file.Text == nil) == (file.Base64 == nil) {
 		return part{}, invalid("%s is a file: give it either text or base64", arg)

@@ -146,7 +146,7 @@ func (p *pager) locate(reply *domain.Reply, request *request, header http.Header
 // afterLimit pages an API that takes a limit and no position, by asking for twice
 // as many and leaving out those already seen.
 func (p *pager) afterLimit(reply *domain.Reply, page *listing, ended bool) {
-	items := members(page.list)
+	items := page.items()
 	if p.at.Seen > 0 {
 		reply.Data = page.with(reply.Data, items[min(p.at.Seen, len(items)):])
 	}
@@ -157,9 +157,9 @@ func (p *pager) afterLimit(reply *domain.Reply, page *listing, ended bool) {
 }
 
 func (p *pager) afterCursor(page *listing) string {
-	cursor := page.fact(domain.NextCursorNames(p.Param))
+	cursor := page.fact(domain.NextCursorNames(p.Param)...)
 	if p.Next != "" {
-		cursor = page.facts["."+p.Next]
+		cursor = page.factAt(p.Next)
 	}
 	if link, err := url.Parse(cursor.Text()); err == nil && link.Query().Has(p.Param) {
 		cursor = domain.Quote(link.Query().Get(p.Param))
@@ -173,7 +173,7 @@ func (p *pager) afterCursor(page *listing) string {
 // afterItems finds the next page from the items on this one. More is set if the
 // reply says that there is one.
 func (p *pager) afterItems(reply *domain.Reply, page *listing, more bool) {
-	items := members(page.list)
+	items := page.items()
 	if len(items) == 0 && (!more || p.By != domain.ByPage) {
 		return
 	}
@@ -193,7 +193,7 @@ func (p *pager) afterItems(reply *domain.Reply, page *listing, more bool) {
 	case domain.ByOffset:
 		next.Value = number(next.Seen)
 	case domain.ByLastID:
-		if next.Value = identifier(items[len(items)-1].value); isAbsent(next.Value) {
+		if next.Value = identifier(items[len(items)-1]); isAbsent(next.Value) {
 			return
 		}
 	default:

@@ -93,6 +93,8 @@ func expand(template string, inputs []input) (string, error) {
 	}
 }
 
+var unescapeSlashes = strings.NewReplacer("%2F", "/", "%5C", "/")
+
 func pathValue(in input) (string, error) {
 	value := single(in.Param, in.value, escapeAll)
 	if in.Reserved {
@@ -102,7 +104,7 @@ func pathValue(in input) (string, error) {
 		return "", invalid("%s may not be empty: it is part of the path", in.Arg)
 	}
 	// Some servers decode an escaped slash before they resolve dots.
-	for segment := range strings.SplitSeq(strings.NewReplacer("%2F", "/", "%5C", "/").Replace(value), "/") {
+	for segment := range strings.SplitSeq(unescapeSlashes.Replace(value), "/") {
 		if segment == ".." || value == "." || in.Reserved && segment == "." {
 			return "", invalid("%s may not have %q as a segment: it would lead to another path", in.Arg, segment)
 		}

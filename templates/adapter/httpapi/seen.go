@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -48,11 +49,11 @@ func (r *runner) runSeen(ctx context.Context, call domain.Call, base string) (do
 		return domain.Reply{Data: sifter{Seen: api.Seen}.sift(data, "", false)}, nil
 	}
 	if api.Seen.Text {
-		return domain.Reply{Data: object([]member{{"text", domain.Quote(data.Text())}})}, nil
+		return domain.Reply{Data: rawjson.Object([]rawjson.Member{{Name: "text", Value: domain.Quote(data.Text())}})}, nil
 	}
 	found := field(data, api.Seen.Root)
 	if !api.Seen.List {
-		if isAbsent(found) && isObject(field(data, parent(api.Seen.Root))) && found != "" {
+		if isAbsent(found) && field(data, parent(api.Seen.Root)).IsObject() && found != "" {
 			return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the site has no such record")
 		}
 		record, err := sifter{Seen: api.Seen}.record(found, false)
@@ -80,7 +81,7 @@ func (r *runner) ask(ctx context.Context, call domain.Call, request *request) (*
 		return nil, "", err
 	}
 	data := answer.reply().Data
-	if !isObject(data) && !isList(data) && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") &&
+	if !data.IsObject() && !data.IsList() && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") &&
 		(!call.Route.API.Seen.Text || strings.Contains(string(answer.body), "<script")) {
 		return nil, "", siteChanged("its API answered with a page, not with data")
 	}
@@ -94,12 +95,12 @@ func (r *runner) ask(ctx context.Context, call domain.Call, request *request) (*
 // read that has its data is taken to be a record with such a field of its own.
 func refuses(data domain.JSON, call domain.Call) bool {
 	seen := call.Route.API.Seen
-	if found := field(data, seen.Root); call.Tool.Risk == domain.Read && (isList(found) || !isAbsent(field(found, seen.Expect))) {
+	if found := field(data, seen.Root); call.Tool.Risk == domain.Read && (found.IsList() || !isAbsent(field(found, seen.Expect))) {
 		return false
 	}
 	problem := cmp.Or(field(data, "errors"), field(data, "error"))
 	return field(data, "success") == "false" || field(data, "ok") == "false" || field(data, "status") == `"error"` ||
-		len(members(problem)) > 0 || strings.HasPrefix(string(problem), `"`) && problem != `""`
+		len(rawjson.Members(problem)) > 0 || strings.HasPrefix(string(problem), `"`) && problem != `""`
 }
 
 // gone reports whether a status means that the operation itself has moved, and not a record.
@@ -132,14 +133,16 @@ func (r *runner) current(ctx context.Context, call domain.Call, base string, val
 	}
 	record := field(data, from.Root)
 	if from.Field != "" {
-		items := members(record)
-		i := slices.IndexFunc(items, func(item member) bool { return field(item.value, from.Field).Text() == call.Args[from.Arg].Text() })
+		items := rawjson.Members(record)
+		i := slices.IndexFunc(items, func(item rawjson.Member) bool {
+			return field(item.Value, from.Field).Text() == call.Args[from.Arg].Text()
+		})
 		if i < 0 {
 			return "", invalid("the site lists no record with this %s, so nothing was changed", from.Arg)
 		}
-		record = items[i].value
+		record = items[i].Value
 	}
-	if !isObject(record) {
+	if !record.IsObject() {
 		return "", siteChanged("the record to change cannot be read first")
 	}
 	return record, nil
@@ -155,34 +158,34 @@ func listed(call domain.Call, pages *pager, data domain.JSON, request *request, 
 	if list == "null" || list == "" && total == "0" {
 		list = "[]"
 	}
-	if !isList(list) {
+	if !list.IsList() {
 		return domain.Reply{}, siteChanged("its API's reply has no list where it had one")
 	}
 
 	// The pager is shown only facts that are known to be about this list.
-	facts := []member{{"items", list}, {"total_count", total}}
+	facts := []rawjson.Member{{Name: "items", Value: list}, {Name: "total_count", Value: total}}
 	around := field(data, parent(seen.Root))
-	for _, m := range slices.Concat(members(around), members(field(around, "pageInfo"))) {
-		if name := domain.Squash(m.name); slices.Contains(moreNames, name) || slices.Contains(linkNames, name) && pages.By == "" {
+	for _, m := range slices.Concat(rawjson.Members(around), rawjson.Members(field(around, "pageInfo"))) {
+		if name := domain.Squash(m.Name); slices.Contains(moreNames, name) || slices.Contains(linkNames, name) && pages.By == "" {
 			facts = append(facts, m)
 		}
 	}
 	if pages.Next != "" {
-		facts, pages.Next = append(facts, member{"after", field(data, pages.Next)}), "after"
+		facts, pages.Next = append(facts, rawjson.Member{Name: "after", Value: field(data, pages.Next)}), "after"
 	}
-	reply := domain.Reply{Data: object(slices.DeleteFunc(facts, func(m member) bool { return m.value == "" }))}
+	reply := domain.Reply{Data: rawjson.Object(slices.DeleteFunc(facts, func(m rawjson.Member) bool { return m.Value == "" }))}
 	pages.locate(&reply, request, header)
 
 	sifter := sifter{Seen: seen, args: call.Args}
-	var items []string
-	for _, item := range members(field(reply.Data, "items")) {
-		sifted, err := sifter.record(item.value, true)
+	var items []domain.JSON
+	for _, item := range rawjson.Members(field(reply.Data, "items")) {
+		sifted, err := sifter.record(item.Value, true)
 		if err != nil {
 			return domain.Reply{}, err
 		}
-		items = append(items, string(sifted))
+		items = append(items, sifted)
 	}
-	reply.Data, reply.Items = domain.JSON("["+strings.Join(items, ",")+"]"), ""
+	reply.Data, reply.Items = rawjson.List(items), ""
 	return reply, nil
 }
 
@@ -192,12 +195,7 @@ func field(value domain.JSON, path string) domain.JSON {
 		return value
 	}
 	key, rest, _ := strings.Cut(path, ".")
-	for _, m := range members(value) {
-		if m.name == key {
-			return field(m.value, rest)
-		}
-	}
-	return ""
+	return field(rawjson.Field(value, key), rest)
 }
 
 func parent(path string) string { return path[:max(strings.LastIndex(path, "."), 0)] }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -15,55 +16,55 @@ type sifter struct {
 }
 
 func (s sifter) record(value domain.JSON, item bool) (domain.JSON, error) {
-	if wrapped := field(value, "node"); item && isObject(wrapped) {
+	if wrapped := field(value, "node"); item && wrapped.IsObject() {
 		value = wrapped
 	}
-	if s.Expect != "" && field(value, s.Expect) == "" || !item && !isObject(value) {
+	if s.Expect != "" && field(value, s.Expect) == "" || !item && !value.IsObject() {
 		return "", siteChanged("its API's records no longer have " + cmp.Or(s.Expect, "fields"))
 	}
-	if !isObject(value) {
+	if !value.IsObject() {
 		return value, nil
 	}
-	fields := members(s.sift(value, "", item))
+	fields := rawjson.Members(s.sift(value, "", item))
 	for i, m := range fields {
-		if name := s.Rename[m.name]; name != "" && field(value, name) == "" {
-			fields[i].name = name
+		if name := s.Rename[m.Name]; name != "" && field(value, name) == "" {
+			fields[i].Name = name
 		}
 	}
 	for _, name := range s.Carry {
-		if s.args[name] != "" && !slices.ContainsFunc(fields, func(m member) bool { return m.name == name }) {
-			fields = append(fields, member{name, s.args[name]})
+		if s.args[name] != "" && !slices.ContainsFunc(fields, func(m rawjson.Member) bool { return m.Name == name }) {
+			fields = append(fields, rawjson.Member{Name: name, Value: s.args[name]})
 		}
 	}
-	return object(fields), nil
+	return rawjson.Object(fields), nil
 }
 
 // sift drops hidden and secret fields. Terse drops empty ones too.
 func (s sifter) sift(value domain.JSON, path string, terse bool) domain.JSON {
-	if isList(value) {
-		var items []string
-		for _, item := range members(value) {
-			if wrapped := field(item.value, "node"); isObject(wrapped) {
-				item.value = wrapped
+	if value.IsList() {
+		var items []domain.JSON
+		for _, item := range rawjson.Members(value) {
+			if wrapped := field(item.Value, "node"); wrapped.IsObject() {
+				item.Value = wrapped
 			}
-			items = append(items, string(s.sift(item.value, path, terse)))
+			items = append(items, s.sift(item.Value, path, terse))
 		}
-		return domain.JSON("[" + strings.Join(items, ",") + "]")
+		return rawjson.List(items)
 	}
-	if !isObject(value) {
+	if !value.IsObject() {
 		return value
 	}
-	var kept []member
-	for _, m := range members(value) {
-		at := strings.TrimPrefix(path+"."+m.name, ".")
-		flag := m.value == "true" || m.value == "false"
-		if slices.Contains(s.Omit, at) || domain.SecretField(m.name) && !flag && !slices.Contains(s.Show, at) {
+	var kept []rawjson.Member
+	for _, m := range rawjson.Members(value) {
+		at := strings.TrimPrefix(path+"."+m.Name, ".")
+		flag := m.Value == "true" || m.Value == "false"
+		if slices.Contains(s.Omit, at) || domain.SecretField(m.Name) && !flag && !slices.Contains(s.Show, at) {
 			continue
 		}
-		m.value = s.sift(m.value, at, terse)
-		if !terse || !slices.Contains([]domain.JSON{"null", `""`, "[]", "{}"}, m.value) {
+		m.Value = s.sift(m.Value, at, terse)
+		if !terse || !slices.Contains([]domain.JSON{"null", `""`, "[]", "{}"}, m.Value) {
 			kept = append(kept, m)
 		}
 	}
-	return object(kept)
+	return rawjson.Object(kept)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -55,17 +56,17 @@ func startsEscape(text string) bool {
 
 // joined writes a value's items, or its names and values, as one text.
 func joined(value domain.JSON, separator, assign string, escape escaper) string {
-	if !isObject(value) && !isList(value) {
+	if !value.IsObject() && !value.IsList() {
 		return escape(text(value))
 	}
 	var parts []string
-	for _, m := range members(value) {
+	for _, m := range rawjson.Members(value) {
 		switch {
-		case isAbsent(m.value):
-		case isObject(value):
-			parts = append(parts, escape(m.name)+assign+escape(text(m.value)))
+		case isAbsent(m.Value):
+		case value.IsObject():
+			parts = append(parts, escape(m.Name)+assign+escape(text(m.Value)))
 		default:
-			parts = append(parts, escape(text(m.value)))
+			parts = append(parts, escape(text(m.Value)))
 		}
 	}
 	return strings.Join(parts, separator)
@@ -129,10 +130,10 @@ func pairs(param domain.Param, value domain.JSON, escape escaper) []pair {
 	if param.Media != "" {
 		return []pair{{escape(name), escape(inMedia(value, param.Media))}}
 	}
-	if !isObject(value) && !isList(value) {
+	if !value.IsObject() && !value.IsList() {
 		return []pair{{escape(name), escape(text(value))}}
 	}
-	parts := members(value)
+	parts := rawjson.Members(value)
 	switch {
 	case len(parts) == 0:
 		return nil
@@ -147,15 +148,15 @@ func pairs(param domain.Param, value domain.JSON, escape escaper) []pair {
 
 func exploded(name string, value domain.JSON, escape escaper) []pair {
 	var all []pair
-	for _, m := range members(value) {
+	for _, m := range rawjson.Members(value) {
 		switch {
-		case isAbsent(m.value):
-		case isList(value):
-			all = append(all, pair{escape(name), escape(text(m.value))})
-		case isList(m.value):
-			all = append(all, exploded(m.name, m.value, escape)...)
+		case isAbsent(m.Value):
+		case value.IsList():
+			all = append(all, pair{escape(name), escape(text(m.Value))})
+		case m.Value.IsList():
+			all = append(all, exploded(m.Name, m.Value, escape)...)
 		default:
-			all = deep(all, m.name, m.value, escape)
+			all = deep(all, m.Name, m.Value, escape)
 		}
 	}
 	return all
@@ -164,20 +165,20 @@ func exploded(name string, value domain.JSON, escape escaper) []pair {
 // deep spells nesting with brackets. OpenAPI defines one level of objects; the
 // rest follows the web frameworks that read this style.
 func deep(all []pair, name string, value domain.JSON, escape escaper) []pair {
-	if !isObject(value) && !isList(value) {
+	if !value.IsObject() && !value.IsList() {
 		if isAbsent(value) {
 			return all
 		}
 		return append(all, pair{escape(name), escape(text(value))})
 	}
-	if isList(value) {
+	if value.IsList() {
 		name = strings.TrimSuffix(name, "[]")
 	}
-	for i, m := range members(value) {
-		if isList(value) && (isObject(m.value) || isList(m.value)) {
-			m.name = strconv.Itoa(i)
+	for i, m := range rawjson.Members(value) {
+		if value.IsList() && (m.Value.IsObject() || m.Value.IsList()) {
+			m.Name = strconv.Itoa(i)
 		}
-		all = deep(all, name+"["+m.name+"]", m.value, escape)
+		all = deep(all, name+"["+m.Name+"]", m.Value, escape)
 	}
 	return all
 }

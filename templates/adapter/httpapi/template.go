@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -28,10 +29,10 @@ type filler struct {
 func chosen(args domain.Args, choices domain.JSON) domain.Args {
 	out := domain.Args{}
 	maps.Copy(out, args)
-	for _, arg := range members(choices) {
-		for _, choice := range members(arg.value) {
-			if given := args[arg.name]; given != "" && given.Text() == choice.name {
-				out[arg.name] = choice.value
+	for _, arg := range rawjson.Members(choices) {
+		for _, choice := range rawjson.Members(arg.Value) {
+			if given := args[arg.Name]; given != "" && given.Text() == choice.Name {
+				out[arg.Name] = choice.Value
 			}
 		}
 	}
@@ -41,8 +42,8 @@ func chosen(args domain.Args, choices domain.JSON) domain.Args {
 // params gives the arguments together with each template's value.
 func (f filler) params(templates domain.JSON) domain.Args {
 	all := maps.Clone(f.args)
-	for _, m := range members(templates) {
-		all[m.name] = f.fill(m.value)
+	for _, m := range rawjson.Members(templates) {
+		all[m.Name] = f.fill(m.Value)
 	}
 	return all
 }
@@ -50,23 +51,23 @@ func (f filler) params(templates domain.JSON) domain.Args {
 // fill gives nothing for a template that needs an argument which was not given.
 func (f filler) fill(template domain.JSON) domain.JSON {
 	switch {
-	case isObject(template):
-		var fields []member
-		for _, m := range members(template) {
-			m.value = f.fill(m.value)
-			switch i := slices.IndexFunc(fields, func(had member) bool { return had.name == m.name }); {
-			case m.name == "...":
-				fields = append(fields, members(m.value)...)
-			case m.value == "":
+	case template.IsObject():
+		var fields []rawjson.Member
+		for _, m := range rawjson.Members(template) {
+			m.Value = f.fill(m.Value)
+			switch i := slices.IndexFunc(fields, func(had rawjson.Member) bool { return had.Name == m.Name }); {
+			case m.Name == "...":
+				fields = append(fields, rawjson.Members(m.Value)...)
+			case m.Value == "":
 			case i >= 0:
 				fields[i] = m
 			default:
 				fields = append(fields, m)
 			}
 		}
-		return object(fields)
-	case isList(template):
-		return f.fillList(members(template))
+		return rawjson.Object(fields)
+	case template.IsList():
+		return f.fillList(rawjson.Members(template))
 	case !strings.HasPrefix(string(template), `"`):
 		return template
 	}
@@ -85,23 +86,23 @@ func (f filler) fill(template domain.JSON) domain.JSON {
 	return domain.Quote(filled)
 }
 
-func (f filler) fillList(templates []member) domain.JSON {
-	var items []string
+func (f filler) fillList(templates []rawjson.Member) domain.JSON {
+	var items []domain.JSON
 	spread := false
 	for _, template := range templates {
-		if path, ok := strings.CutSuffix(template.value.Text(), "...}"); ok && strings.HasPrefix(path, "${@") {
-			for _, item := range members(field(f.current, path[3:])) {
-				items = append(items, string(item.value))
+		if path, ok := strings.CutSuffix(template.Value.Text(), "...}"); ok && strings.HasPrefix(path, "${@") {
+			for _, item := range rawjson.Members(field(f.current, path[3:])) {
+				items = append(items, item.Value)
 			}
 			spread = true
-		} else if item := f.fill(template.value); item != "" && (!spread || !slices.Contains(items, string(item))) {
-			items = append(items, string(item))
+		} else if item := f.fill(template.Value); item != "" && (!spread || !slices.Contains(items, item)) {
+			items = append(items, item)
 		}
 	}
 	if len(items) == 0 && len(templates) > 0 && !spread {
 		return ""
 	}
-	return domain.JSON("[" + strings.Join(items, ",") + "]")
+	return rawjson.List(items)
 }
 
 func (f filler) lookUp(name string) domain.JSON {

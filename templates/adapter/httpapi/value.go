@@ -5,43 +5,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"mcpgen/templates/domain"
 )
 
 // maxExponent bounds how many digits a number such as 1e21 may grow to.
 const maxExponent = 400
 
-// member is a field of an object, or an item of a list, which has no name.
-type member struct {
-	name  string
-	value domain.JSON
-}
-
-func isObject(value domain.JSON) bool { return strings.HasPrefix(string(value), "{") }
-func isList(value domain.JSON) bool   { return strings.HasPrefix(string(value), "[") }
 func isAbsent(value domain.JSON) bool { return value == "" || value == "null" }
-
-// members splits an object or a list, keeping its order. A scalar has none.
-func members(value domain.JSON) []member {
-	if !isObject(value) && !isList(value) {
-		return nil
-	}
-	var all []member
-	for key, item := range gjson.Parse(string(value)).ForEach {
-		all = append(all, member{key.Str, domain.JSON(item.Raw)})
-	}
-	return all
-}
-
-func object(fields []member) domain.JSON {
-	parts := make([]string, len(fields))
-	for i, field := range fields {
-		parts[i] = string(domain.Quote(field.name) + ":" + field.value)
-	}
-	return domain.JSON("{" + strings.Join(parts, ",") + "}")
-}
 
 // text gives a value as a URL or a form carries it. Clients write large and
 // small numbers with an exponent, which few servers read outside JSON.

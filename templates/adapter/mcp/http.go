@@ -85,6 +85,12 @@ func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer cancel()
 		defer context.AfterFunc(h.closing, cancel)()
 	}
+	// The older transport answers on another request's stream.
+	if _, streamable := h.transport.(*server.StreamableHTTPServer); streamable && r.Method == http.MethodPost {
+		var parts *splicer
+		ctx, parts = withSplicer(ctx)
+		w = splicedResponse{w, parts}
+	}
 	w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold back a question for the person
 	h.transport.ServeHTTP(w, r.WithContext(ctx))
 }

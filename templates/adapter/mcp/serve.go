@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	"mcpgen/templates/app"
@@ -23,6 +24,11 @@ const (
 	defaultHost = "127.0.0.1"
 	defaultPort = 8000
 )
+
+// ballast is memory that is never touched, and so never resident. A server's own
+// heap is so small that the collector would run every few calls. Unlike a higher
+// GOGC, this adds a fixed amount, and so does not multiply a large reply.
+const ballast = 8 << 20
 
 // Options say how a server is reached. The zero value is stdio.
 type Options struct {
@@ -65,6 +71,7 @@ func Serve(ctx context.Context, a *app.App, o Options) error {
 	if err := o.Check(); err != nil {
 		return err
 	}
+	defer runtime.KeepAlive(make([]byte, ballast))
 	if o.transport() != TransportStdio {
 		return listen(ctx, a, o)
 	}

@@ -29,8 +29,8 @@ func newBridge(a *app.App) *bridge {
 	b := &bridge{}
 	service := a.Service()
 	hooks := &server.Hooks{}
-	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-		result.Tools = b.tools()
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+		result.Tools = b.tools(ctx)
 	})
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
 		current := b.app.Load().Service()
@@ -63,41 +63,6 @@ func (b *bridge) use(a *app.App) {
 	b.server.SetTools(names...)
 }
 
-func (b *bridge) tools() []mcp.Tool {
-	listed := b.app.Load().List()
-	tools := make([]mcp.Tool, len(listed))
-	for i := range listed {
-		tool := &listed[i]
-		tools[i] = mcp.Tool{
-			Name: tool.Name, Description: app.Description(tool),
-			RawInputSchema: json.RawMessage(tool.Schema()), Annotations: annotations(tool.Risk), Meta: meta(tool.Meta),
-		}
-		if output := app.OutputSchema(tool); output != "" {
-			tools[i].RawOutputSchema = json.RawMessage(output)
-		}
-	}
-	return tools
-}
-
-func annotations(risk domain.Risk) mcp.ToolAnnotation {
-	return mcp.ToolAnnotation{
-		ReadOnlyHint:    new(risk == domain.Read),
-		DestructiveHint: new(risk != domain.Read && risk != domain.Write),
-	}
-}
-
-func metaFields(object domain.JSON) (fields map[string]any) {
-	_ = json.Unmarshal([]byte(object), &fields) // anything but an object is no metadata
-	return fields
-}
-
-func meta(object domain.JSON) *mcp.Meta {
-	if object == "" {
-		return nil
-	}
-	return &mcp.Meta{AdditionalFields: metaFields(object)}
-}
-
 func (b *bridge) addResource(r domain.Resource) {
 	listing := mcp.Resource{URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MIMEType, Meta: meta(r.Meta)}
 	b.server.AddResource(listing, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
@@ -114,11 +79,12 @@ func (b *bridge) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 	if question := person.question.Load(); question != nil {
 		return question, nil
 	}
-	content := []mcp.Content{mcp.NewTextContent(string(result.JSON))}
+	s := splicerOf(ctx)
+	content := []mcp.Content{mcp.NewTextContent(s.text(string(result.JSON)))}
 	if result.Media != nil {
-		content = append(content, mediaContent(result.Media))
+		content = append(content, mediaContent(result.Media, s))
 	}
-	return &mcp.CallToolResult{Content: content, RawStructuredContent: json.RawMessage(result.Structured), IsError: result.Err != nil}, nil
+	return &mcp.CallToolResult{Content: content, RawStructuredContent: s.value(result.Structured), IsError: result.Err != nil}, nil
 }
 
 func (b *bridge) withProgress(ctx context.Context, asked *mcp.Meta) context.Context {
@@ -137,8 +103,8 @@ func (b *bridge) withProgress(ctx context.Context, asked *mcp.Meta) context.Cont
 	})
 }
 
-func mediaContent(media *domain.Media) mcp.Content {
-	data := base64.StdEncoding.EncodeToString(media.Bytes)
+func mediaContent(media *domain.Media, s *splicer) mcp.Content {
+	data := s.text(base64.StdEncoding.EncodeToString(media.Bytes))
 	switch {
 	case strings.HasPrefix(media.Type, "image/"):
 		return mcp.NewImageContent(data, media.Type)

@@ -51,12 +51,15 @@ func (s *session) forwardNotifications(ctx context.Context) {
 	}
 }
 
-// send writes a message. A client that has stopped reading also ends the
-// input, so errors are dropped.
-func (s *session) send(message mcp.JSONRPCMessage) {
+func (s *session) send(message mcp.JSONRPCMessage) { s.sendWith(&splicer{}, message) }
+
+// sendWith writes a message as one line. A client that has stopped reading
+// also ends the input, so errors are dropped.
+func (s *session) sendWith(parts *splicer, message mcp.JSONRPCMessage) {
+	line, _ := json.Marshal(message) // it holds only strings and what was read from JSON
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	encode(s.out, message)
+	_ = parts.write(s.out, append(line, '\n'))
 }
 
 // notify sends at once, where the channel could let a later result overtake.

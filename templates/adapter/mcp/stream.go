@@ -135,7 +135,8 @@ func (s *stream) handle(ctx context.Context, line []byte) {
 }
 
 func (s *stream) answer(ctx context.Context, message json.RawMessage) {
+	ctx, parts := withSplicer(ctx)
 	if response := s.server.HandleMessage(ctx, message); response != nil && ctx.Err() == nil {
-		s.send(response)
+		s.sendWith(parts, response)
 	}
 }

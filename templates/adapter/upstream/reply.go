@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -32,15 +33,21 @@ func ReadBody(response *http.Response, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, Failure(err)
 	}
-	body := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
+	body := bodies.Get().(*bytes.Buffer)
+	defer bodies.Put(body)
+	body.Reset()
+	body.Grow(int(max(response.ContentLength, 0)) + bytes.MinRead)
 	if _, err := body.ReadFrom(io.LimitReader(reader, limit+1)); err != nil {
 		return nil, Failure(err)
 	}
 	if int64(body.Len()) > limit {
 		return nil, tooLarge(limit)
 	}
-	return body.Bytes(), nil
+	return bytes.Clone(body.Bytes()), nil
 }
+
+// bodies spares a reply of unknown length the garbage of a growing buffer.
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func tooLarge(limit int64) error {
 	return domain.Errorf(domain.ResponseTooLarge, "the reply is larger than the limit of %d bytes; ask for less", limit)
@@ -63,9 +70,9 @@ func decompress(response *http.Response) (io.Reader, error) {
 
 // Decode gives a body as UTF-8 text, without a byte order mark.
 func Decode(body []byte, contentType string) string {
-	encoding, _, declared := charset.DetermineEncoding(body, contentType)
-	if !declared && utf8.Valid(body) {
-		return string(body) // the library guesses from the first kilobyte alone
+	encoding, name, declared := charset.DetermineEncoding(body, contentType)
+	if (!declared || name == "utf-8") && utf8.Valid(body) {
+		return strings.TrimPrefix(string(body), "\uFEFF") // the library guesses from the first kilobyte alone
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body) // bad bytes become U+FFFD
 	return string(text)

@@ -9,14 +9,13 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
-func TestCleanKeepsNumbersAndOrder(t *testing.T) {
-	got := Clean("{ \"z\" : 1.10 ,\n\"a\": [ 9007199254740993, \"caf\\u00e9 \\/ <b>\\n\", \"a\xffb\" ] }", Scrubber{})
-	if want := `{"z":1.10,"a":[9007199254740993,"café / <b>\n","a` + "\uFFFD" + `b"]}`; string(got) != want {
-		t.Errorf("got %s", got)
-	}
+func clean(value domain.JSON, scrubber Scrubber) domain.JSON {
+	value, _ = rawjson.Tidy(value)
+	return scrubber.JSON(value)
 }
 
 func TestScrubbing(t *testing.T) {
@@ -28,7 +27,7 @@ func TestScrubbing(t *testing.T) {
 		`{"tok/en+123":"pa\"ss\\word"}`: `{"#":"#"}`,
 		`"secret secretary, ab"`:        `"# secretary, ab"`,
 	} {
-		if got := Clean(input, scrubber); string(got) != strings.ReplaceAll(want, "#", Redacted) {
+		if got := clean(input, scrubber); string(got) != strings.ReplaceAll(want, "#", Redacted) {
 			t.Errorf("%s gave %s", input, got)
 		}
 	}
@@ -119,6 +118,31 @@ func TestPagesHoldEverythingOnce(t *testing.T) {
 	}
 }
 
+func TestTextIsCutBetweenCharactersAndCounted(t *testing.T) {
+	pieces := []string{"a", "n", "u", " ", "é", "語", "😀", `\`, `"`, "\n", "\x01"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var whole, joined string
+		for range 400 {
+			whole += pieces[random.IntN(len(pieces))]
+		}
+		for _, page := range pages(t, rawjson.Quote(whole), 60+random.IntN(200)) {
+			part, said, cut := strings.Cut(domain.JSON(page).Text(), "…")
+			joined += part
+			if left := utf8.RuneCountInString(whole) - utf8.RuneCountInString(joined); cut && "…"+said != mark(left, "characters") {
+				t.Fatalf("%d characters follow %s", left, page)
+			}
+		}
+		if joined != whole {
+			t.Fatalf("%q came as %q", whole, joined)
+		}
+		want := string([]rune(whole)[:itemChars]) + mark(100, "characters")
+		if got := Shorten(rawjson.Quote(whole)).Text(); got != want {
+			t.Fatalf("%q was shortened to %q", whole, got)
+		}
+	}
+}
+
 func TestTheFirstPageHasEveryField(t *testing.T) {
 	link := "https://a.example/" + strings.Repeat("p", 900)
 	value := fmt.Sprintf(`{"text":%q,"rows":[%s1],"inner":{"text":%[1]q,"id":7},"link":%[3]q,"last":true}`,
@@ -136,7 +160,7 @@ func FuzzPage(f *testing.F) {
 	f.Add(strings.Repeat("[", 300)+`"`+strings.Repeat("a", 3000)+`"`+strings.Repeat("]", 300), 3)
 	f.Fuzz(func(t *testing.T, text string, times int) {
 		if json.Valid([]byte(text)) && len(text) < 5000 {
-			item := Shorten(Clean(domain.JSON(text), NewScrubber([]string{"abcd"})))
+			item := Shorten(clean(domain.JSON(text), NewScrubber([]string{"abcd"})))
 			pages(t, domain.JSON("["+strings.Repeat(string(item)+",", times&127)+"0]"), 1000)
 		}
 	})

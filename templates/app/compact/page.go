@@ -3,8 +3,7 @@ package compact
 import (
 	"sort"
 
-	"github.com/tidwall/gjson"
-
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -21,71 +20,82 @@ const (
 	deepest = 16
 )
 
-// Page gives one page of a clean value that may be larger than the budget, and
+// Page gives one page of a tidy value that may be larger than the budget, and
 // the position of the next page, or nil. The first page, at nil, has every
 // field, with lists and long text giving way. The later pages have the same
 // shape, and hold in turn all that the first left out.
 func Page(value domain.JSON, at []int, budget int) (page domain.JSON, next []int) {
 	head, rest := split(value, budget, deepest)
 	switch {
-	case len(at) == 0 && rest == "":
-		return head, nil
+	case rest == nil:
+		return head, nil // at a later position, the value has shrunk since that was taken
 	case len(at) == 0:
 		return head, []int{0}
-	case rest == "":
-		return head, nil // the value has shrunk since the position was taken
 	}
-	return window(rest, at, budget)
+	return window(rest(), at, budget)
 }
 
+// remainder puts together what a head leaves out. Most callers never ask for it.
+type remainder func() domain.JSON
+
 // split divides a value into a head that fits the budget, and the rest, if any.
-func split(value domain.JSON, budget, depth int) (head, rest domain.JSON) {
+func split(value domain.JSON, budget, depth int) (head domain.JSON, rest remainder) {
 	switch {
 	case len(value) <= budget:
-		return value, ""
-	case isString(value):
+		return value, nil
+	case value.IsString():
 		head, next := cutText(value, 0, budget)
 		if next == 0 {
-			return head, ""
+			return head, nil
 		}
-		return head, `"` + value[1+next:]
-	case !IsList(value) && !IsObject(value):
-		return value, ""
+		return head, func() domain.JSON { return `"` + value[1+next:] }
+	case value.IsList() || value.IsObject():
+		return open(value).split(budget, depth)
 	}
-	all := members(value)
+	return value, nil
+}
+
+func (c container) split(budget, depth int) (head domain.JSON, rest remainder) {
 	var shares []int
 	switch {
 	case depth == 0:
-	case IsList(value):
-		shares = firstItems(all, budget-markRoom)
+	case c.list:
+		shares = c.firstItems(budget - markRoom)
 	default:
-		shares = fairShares(all, budget-markRoom)
+		shares = c.fairShares(budget - markRoom)
 	}
-	shown := make([]member, 0, len(shares))
-	var left []member
+	type cut struct {
+		name string
+		rest remainder
+	}
+	var cuts []cut
+	shown, hidden := c.members[:len(shares)], c.members[len(shares):]
 	for i, share := range shares {
-		head, rest := split(all[i].value, share, depth-1)
-		shown = append(shown, member{all[i].key, head})
-		if rest != "" {
-			left = append(left, member{all[i].key, rest})
+		if shown[i].Value, rest = split(shown[i].Value, share, depth-1); rest != nil {
+			cuts = append(cuts, cut{shown[i].Name, rest})
 		}
 	}
-	head = marked(value, shown, len(all)-len(shown))
-	if left = append(left, all[len(shown):]...); len(left) == 0 {
-		return head, ""
+	if head = c.join(shown, len(hidden)); len(cuts)+len(hidden) == 0 {
+		return head, nil
 	}
-	return head, join(value, left)
+	return head, func() domain.JSON {
+		var left []rawjson.Member
+		for _, part := range cuts {
+			left = append(left, rawjson.Member{Name: part.name, Value: part.rest()})
+		}
+		return c.join(append(left, hidden...), 0)
+	}
 }
 
 // firstItems gives room to the leading items that fit whole. If none does, the
 // first gets all the room, unless that is too little to be of use.
-func firstItems(all []member, room int) (shares []int) {
-	for _, item := range all {
-		if item.size() > room {
+func (c container) firstItems(room int) (shares []int) {
+	for _, item := range c.members {
+		if c.size(item) > room {
 			break
 		}
-		room -= item.size()
-		shares = append(shares, len(item.value))
+		room -= c.size(item)
+		shares = append(shares, len(item.Value))
 	}
 	if len(shares) == 0 && room > 4*leastShare {
 		return []int{room - 1}
@@ -95,18 +105,18 @@ func firstItems(all []member, room int) (shares []int) {
 
 // fairShares keeps small fields whole, and divides what room is left evenly
 // among the large ones. Fields for which there is no room at all get no share.
-func fairShares(all []member, room int) []int {
-	var shares []int
+func (c container) fairShares(room int) []int {
+	shares := make([]int, 0, len(c.members))
 	spare := room
-	for _, field := range all {
-		least := leastRoom(field)
-		if spare -= field.overhead() + least; spare < 0 {
+	for _, field := range c.members {
+		least, overhead := leastRoom(field), c.overhead(field)
+		if spare -= overhead + least; spare < 0 {
 			break
 		}
-		room -= field.overhead()
+		room -= overhead
 		shares = append(shares, least)
 	}
-	share := func(i, level int) int { return max(shares[i], min(len(all[i].value), level)) }
+	share := func(i, level int) int { return max(shares[i], min(len(c.members[i].Value), level)) }
 	level := sort.Search(room+1, func(level int) bool {
 		total := 0
 		for i := range shares {
@@ -120,10 +130,10 @@ func fairShares(all []member, room int) []int {
 	return shares
 }
 
-func leastRoom(field member) int {
-	value := field.value
-	whole := len(value) <= leastShare || !IsList(value) && !IsObject(value) && !isString(value) ||
-		isString(value) && len(value) <= longestReference && reference(field.key, gjson.Parse(string(value)).Str)
+func leastRoom(field rawjson.Member) int {
+	value := field.Value
+	whole := len(value) <= leastShare || !value.IsList() && !value.IsObject() && !value.IsString() ||
+		value.IsString() && len(value) <= longestReference && reference(field.Name, string(value[1:len(value)-1]))
 	if whole {
 		return len(value)
 	}
@@ -137,36 +147,36 @@ func window(value domain.JSON, at []int, budget int) (page domain.JSON, next []i
 	if len(at) > 0 {
 		from, at = at[0], at[1:]
 	}
-	if isString(value) {
+	if value.IsString() {
 		page, offset := cutText(value, from, budget)
 		if offset == 0 {
 			return page, nil
 		}
 		return page, []int{offset}
 	}
-	if !IsList(value) && !IsObject(value) {
+	if !value.IsList() && !value.IsObject() {
 		return value, nil
 	}
 	if budget < textRoom && len(value) > budget {
 		// Deep nesting has used up the room, so what is below it goes as text.
-		return window(domain.Quote(string(value)), append([]int{from}, at...), budget)
+		return window(rawjson.Quote(string(value)), append([]int{from}, at...), budget)
 	}
-	all := members(value)
+	c := open(value)
 	room := budget - markRoom
-	var shown []member
-	for i := from; i < len(all); i, at = i+1, nil {
-		m := all[i]
-		if len(at) > 0 || m.size() > room {
+	var shown []rawjson.Member
+	for i := from; i < len(c.members); i, at = i+1, nil {
+		m, left := c.members[i], len(c.members)-i
+		if len(at) > 0 || c.size(m) > room {
 			if len(shown) > 0 {
-				return marked(value, shown, len(all)-i), []int{i}
+				return c.join(shown, left), []int{i}
 			}
 			var within []int
-			if m.value, within = window(m.value, at, room-m.overhead()); within != nil {
-				return marked(value, []member{m}, len(all)-i-1), append([]int{i}, within...)
+			if m.Value, within = window(m.Value, at, room-c.overhead(m)); within != nil {
+				return c.join([]rawjson.Member{m}, left-1), append([]int{i}, within...)
 			}
 		}
-		room -= m.size()
+		room -= c.size(m)
 		shown = append(shown, m)
 	}
-	return join(value, shown), nil
+	return c.join(shown, 0), nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mcpgen/templates/domain"
 )
 
 // A short secret is also an ordinary run of letters, and hiding each such run
@@ -58,15 +60,23 @@ func (s Scrubber) Text(text string) string {
 	return text
 }
 
-// suspects reports whether a quoted string could hold a secret.
-func (s Scrubber) suspects(token string) bool {
-	escaped := len(s.spellings) > 0 && strings.Contains(token, `\`)
+// JSON gives a tidy value with each secret in its strings replaced by Redacted.
+func (s Scrubber) JSON(value domain.JSON) domain.JSON {
+	var present []string
 	for _, secret := range s.spellings {
-		if strings.Contains(token, secret) || escaped && strings.ContainsAny(secret, "\"\\\n\r\t") {
-			return true
+		if spelled := spell(secret); strings.Contains(string(value), spelled) {
+			present = append(present, spelled)
 		}
 	}
-	return false
+	if present == nil {
+		return value
+	}
+	return rewrite(value, func(_, body string, _ bool) string {
+		if !slices.ContainsFunc(present, func(secret string) bool { return strings.Contains(body, secret) }) {
+			return body
+		}
+		return spell(s.Text(unquote(body)))
+	})
 }
 
 func hideWord(text, word string) string {
