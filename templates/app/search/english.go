@@ -5,13 +5,28 @@ const filler = `a an the of for to in on at by with from into onto as and or but
 those it its is are was were be been being am do does did have has had having i me my mine we us our you your
 he she him his her they them their there here what which who whom whose when where why how can could would should
 will shall may might must please s t d ll ve any some all each every about up out off not no yet just also only
-given specific specified single one existing someone something somebody many much via using want need like`
+given specific specified single one existing someone something somebody many much via using want need`
 
 // preamble words come before a request's verb.
-const preamble = `please can could would you i we want need d like to let s help just now`
+const preamble = `please can could would you i we want need d to let s help just now`
 
 // definite words point at a thing that exists.
 const definite = `the this that these those my our it`
+
+// determiners open the object of a verb.
+const determiners = definite + ` a an someone something`
+
+// particles may stand apart from the verb that they belong to.
+const particles = `on off up down out back away`
+
+// beforeValues words introduce what is searched for, or what a thing is to be called.
+const beforeValues = `about named called`
+
+// undoing is the prefix that reverses a verb.
+const undoing = "un"
+
+// alsoNouns are the stems of generic verbs that name a thing later in a request.
+const alsoNouns = `list post chang patch view return set show`
 
 // genericVerbs are in the titles of many tools, and name no topic.
 const genericVerbs = `get, list, retrieve, fetch, return, show, view, read, create, add, new, make, post, put, patch,
@@ -21,16 +36,17 @@ update, edit, modify, change, set, delete, remove, detail, information, object, 
 var verbs = map[action]string{
 	reads: `get, list, retrieve, fetch, return, show, view, read, see, find, search, look, look up, lookup, display,
 		browse, check, download, export, count, query, describe, inspect, print, tell, give me, pull up, preview,
-		compare, what, which, who, when, where, why, how, is, are, does, do, did, has, have, any`,
+		compare, was, were, what, which, who, when, where, why, how, is, are, does, do, did, has, have, any`,
 	creates: `create, add, new, make, open, file, post, put, submit, register, start, begin, launch, spin up, set up,
 		setup, provision, generate, insert, upload, write, send, invite, schedule, book, place, issue, raise, leave,
 		take, save, publish, share, import, record, log, copy, clone, duplicate, trigger, run, attach, assign, set,
-		give, ask, request, store, subscribe, reply, enable, turn on, draft, compose, grant`,
+		give, ask, request, store, subscribe, reply, enable, turn on, draft, compose, grant, kick off, sign up, back up`,
 	changes: `update, edit, modify, change, set, put, patch, rename, replace, move, adjust, configure, fix, correct,
 		mark, close, reopen, resolve, complete, finish, enable, disable, turn on, turn off, switch, toggle, upgrade,
 		downgrade, resize, scale, increase, decrease, extend, reset, assign, reassign, attach, archive, restore,
-		pause, resume, stop, shut down, cancel, approve, reject, accept, reschedule, postpone, merge, lock, unlock, transfer`,
-	removes: `delete, remove, destroy, drop, erase, purge, clear, wipe, get rid, tear down, take down, take off,
+		pause, resume, stop, shut down, cancel, approve, reject, accept, reschedule, postpone, merge, lock, unlock, transfer,
+		switch on, switch off, get back, bring back, sign off, dismiss, reply`,
+	removes: `delete, remove, destroy, drop, erase, purge, clear, wipe, get rid, tear down, take down, take off, take out, take away, take back, withdraw, retract, undo,
 		throw away, discard, trash, cancel, revoke, terminate, kill, kick, detach, unassign, unsubscribe, unfollow,
 		unlink, uninstall, disable, turn off, stop, empty, flush, forget`,
 }
@@ -81,20 +97,21 @@ const synonyms = `
 create, add, new, make, insert, register, set up, spin up, provision > create, add
 get, show, see, view, read, fetch, retrieve, display, look up, pull up > get, retrieve, list
 update, edit, change, modify, rename, adjust, configure > update, edit, modify
-delete, remove, destroy, erase, drop, get rid, tear down, throw away, discard, trash, kick > delete, remove
+delete, remove, destroy, erase, drop, get rid, tear down, throw away, discard, trash, kick, take off, take out, take away, withdraw, retract > delete, remove
 find, look for, look up, lookup, query, locate, filter > search
 cancel, stop, abort, terminate, kill, halt, shut down, shutdown
-start, begin, launch, run, trigger, execute, dispatch, invoke
+start, begin, launch, kick off, boot, run, trigger, execute, dispatch, invoke
 restart, reboot
 retry, rerun, redo
 clear, purge, flush, empty, wipe
-enable, activate, turn on
-disable, deactivate, suspend, turn off
+enable, activate, turn on, switch on
+disable, deactivate, suspend, turn off, switch off
+turn on, turn off, switch on, switch off > power
 copy, clone, duplicate
 move, transfer, migrate
 resize, scale, bigger, smaller, grow, shrink
-restore, recover, undelete, undo, revert, rollback, roll back
-approve, accept, confirm
+restore, recover, undelete, undo, revert, rollback, roll back, get back, bring back
+approve, accept, confirm, sign off
 approve > review
 reject, decline, deny, dismiss
 verify, validate, check, test
@@ -109,7 +126,23 @@ subscribe, watch, follow
 assign, assignee, assignment
 invite, invitation
 pay, payment, charge
-block, ban
+block, ban, suspend
+protect, restrict, restriction, lock
+reinstall, rebuild
+how many, number of > count, total
+lots, many, several, multiple, bulk, batch
+about, mention > search
+email, mail, inbox, mailbox > message, email, mail
+write, tell > send, message
+conversation, thread, discussion
+rule, filter, policy
+handle, nickname, login > username
+where > location, region, address
+belong > member
+subscriber, recipient, contact
+read > content
+cpu, memory, performance > metric
+what s new > latest, recent
 login, log in, sign in, signin
 logout, log out, sign out, signout
 sign up, signup > register, create

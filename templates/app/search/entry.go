@@ -12,9 +12,11 @@ import (
 const (
 	titleWeight    = 1.0
 	pathWeight     = 0.8
-	tagWeight      = 0.6
+	tagWeight      = 0.4
 	proseWeight    = 0.35
 	argumentWeight = 0.15
+	// schemaWeight is for the rest of the schema, such as what it says of an argument.
+	schemaWeight = 0.05
 )
 
 // Only the openings of long texts are read: they say what a tool is for.
@@ -58,7 +60,9 @@ func readTool(tool *domain.Tool, known stems) (entry, map[string]float64) {
 	name, heading := add(tool.Name, titleWeight), add(title, titleWeight)
 	add(withoutToolNames(prose), proseWeight)
 	add(strings.Join(tool.Tags, " "), tagWeight)
-	add(argumentWords(opening(string(tool.Input), maxSchema)), argumentWeight)
+	schema := opening(string(tool.Input), maxSchema)
+	add(argumentWords(schema), argumentWeight)
+	add(schema, schemaWeight)
 
 	var route domain.Route
 	for _, route = range slices.Backward(tool.Routes) {
@@ -116,7 +120,7 @@ func opening(text string, size int) string { return text[:min(len(text), size)] 
 
 // literals gives the segments of a path that say what it is about.
 func literals(path string) []string {
-	return slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool {
+	return slices.DeleteFunc(strings.Split(strings.TrimSuffix(path, ".json"), "/"), func(segment string) bool {
 		return segment == "" || strings.HasPrefix(segment, "{") || version.MatchString(segment)
 	})
 }
@@ -141,6 +145,9 @@ func actionOfTool(tool *domain.Tool, route domain.Route, titles ...[]string) act
 	for _, title := range titles {
 		if len(title) > 0 {
 			does |= vocabulary().actions[title[0]]
+			if strings.HasPrefix(title[0], undoing) {
+				does |= removes | changes
+			}
 		}
 	}
 	switch {

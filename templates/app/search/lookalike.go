@@ -5,7 +5,7 @@ import (
 )
 
 const (
-	lookalikeWeight = 0.75
+	lookalikeWeight = 0.8
 	// shortestRoot and shortestTypo keep short words from matching by chance.
 	shortestRoot = 5
 	shortestTypo = 4
@@ -14,8 +14,9 @@ const (
 )
 
 // lookalikes gives the stems of the index that a term may also mean: relatives
-// that stemming does not join ("contribut", "contributor") and, for a word that
-// is known nowhere, those that are one slip of the finger away.
+// that stemming does not join ("contribut", "contributor"), opposites, which the
+// action tells apart ("like", "unlike") and, for a word that is known nowhere,
+// those that are one slip of the finger away.
 func (x *Index) lookalikes(t term) []sense {
 	word := t.senses[0].stem
 	unknown := len(t.senses) == 1 && x.postings[word] == nil && len(word) >= shortestTypo
@@ -26,7 +27,8 @@ func (x *Index) lookalikes(t term) []sense {
 			short, long = long, short
 		}
 		related := len(short) >= shortestRoot && len(long)-len(short) <= longestEnding && strings.HasPrefix(long, short)
-		if related || unknown && len(short) >= shortestTypo-1 && word[0] == stem[0] && oneSlipApart(short, long) {
+		opposite := len(short) >= shortestTypo-1 && long == undoing+short
+		if related || opposite || unknown && len(short) >= shortestTypo-1 && word[0] == stem[0] && oneSlipApart(short, long) {
 			found = append(found, sense{stem, lookalikeWeight})
 		}
 	}

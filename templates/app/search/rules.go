@@ -1,13 +1,19 @@
 package search
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A rule gives one factor of a tool's score.
 type rule func(x *Index, r *request, e *entry, m *match) float64
 
 var rules = []rule{sharedWords, plainest, shortestPath, sameSubject, sameAction, sameNumber, namedExactly}
 
-func sharedWords(_ *Index, _ *request, _ *entry, m *match) float64 { return m.evidence }
+// sharedWords prefers rare words in common and, a little, more of them.
+func sharedWords(_ *Index, _ *request, _ *entry, m *match) float64 {
+	return m.evidence * math.Pow(m.met, 0.25)
+}
 
 // shortestPath prefers the resources at the heart of an API to those that hang from them.
 func shortestPath(_ *Index, _ *request, e *entry, _ *match) float64 {
@@ -30,7 +36,7 @@ func sameSubject(_ *Index, _ *request, e *entry, m *match) float64 {
 	for _, stem := range e.subject {
 		said += m.said[stem] / float64(len(e.subject))
 	}
-	return 1 + 0.4*said
+	return 1 + 0.3*said
 }
 
 // sameAction prefers the tool that does what the request's verb means.

@@ -79,6 +79,8 @@ func (x *Index) build() {
 type match struct {
 	// evidence sums, over the request's terms, the best way that each is met.
 	evidence float64
+	// met sums the weights of those terms.
+	met float64
 	// said holds how surely the request says each of the tool's stems.
 	said map[string]float64
 }
@@ -104,6 +106,7 @@ func (x *Index) match(r *request) map[int]*match {
 		}
 		for tool, evidence := range best {
 			matches[tool].evidence += evidence
+			matches[tool].met += t.weight
 		}
 	}
 	return matches

@@ -26,6 +26,13 @@ GET /users/{name} | get_user | Get a user.
 GET /users | list_users | List users.
 GET /me | get_current_user | Get the authenticated user.
 GET /v2/repos | list_repos |
+PUT /issues/{id}/pin | pin_issue | Pin an issue.
+DELETE /issues/{id}/pin | delete_issue_pin | Delete the pin of an issue.
+PUT /issues/{id}/likes | like_issue | Like an issue.
+POST /alerts/disable | disable_alerts | Disable alerts.
+POST /alerts/enable | enable_alerts | Enable alerts.
+POST /backups | create_backup |
+POST /lists | create_list |
 GET /weather | get_forecast | 查询天气预报
 `
 
@@ -63,6 +70,13 @@ func TestFindsFirst(t *testing.T) {
 		{"a noun as a verb", "comment on the issue", "create_issue_comment"},
 		{"an adjective, not a verb", "open issues", "list_issues"},
 		{"make that changes", "make this issue urgent", "update_issue"},
+		{"particle apart from its verb", "turn the alerts on", "enable_alerts"},
+		{"opposite", "unpin the issue", "delete_issue_pin"},
+		{"stopping undoes", "stop pinning this issue", "delete_issue_pin"},
+		{"like as a verb", "I'd like to like this issue", "like_issue"},
+		{"two words as one", "back up everything", "create_backup"},
+		{"a generic verb as a noun", "start a user list", "create_list"},
+		{"a value, not the subject", "show issues about repos", "list_issues"},
 		{"typo", "list isues", "list_issues"},
 		{"related word", "forecaster", "get_forecast"},
 		{"choice of an argument", "restart", "run_machine_action"},

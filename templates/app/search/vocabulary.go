@@ -18,22 +18,19 @@ const (
 // lexicon holds the lists of english.go by stem. A phrase is its stems, joined
 // by spaces.
 type lexicon struct {
-	filler, preamble, generic map[string]bool
-	actions                   map[string]action
-	spelledOut                map[string][]string
-	synonyms                  map[string][]string
+	filler, generic map[string]bool
+	actions         map[string]action
+	spelledOut      map[string][]string
+	synonyms        map[string][]string
 }
 
 var vocabulary = sync.OnceValue(func() *lexicon {
 	v := &lexicon{
-		filler: map[string]bool{}, preamble: map[string]bool{}, generic: map[string]bool{},
+		filler: map[string]bool{}, generic: map[string]bool{},
 		actions: map[string]action{}, spelledOut: map[string][]string{}, synonyms: map[string][]string{},
 	}
 	for _, word := range words(filler) {
 		v.filler[word] = true
-	}
-	for _, word := range words(preamble) {
-		v.preamble[word] = true
 	}
 	for _, word := range phrases(genericVerbs) {
 		v.generic[word] = true
@@ -77,10 +74,14 @@ func phrases(list string) []string {
 	return found
 }
 
+func (v *lexicon) knows(phrase string) bool {
+	return v.synonyms[phrase] != nil || v.actions[phrase] != 0
+}
+
 // phraseLength counts the stems of the longest known phrase that opens a text.
 func (v *lexicon) phraseLength(text []string) int {
 	for size := min(3, len(text)); size > 1; size-- {
-		if phrase := strings.Join(text[:size], " "); v.synonyms[phrase] != nil || v.actions[phrase] != 0 {
+		if v.knows(strings.Join(text[:size], " ")) {
 			return size
 		}
 	}
@@ -96,7 +97,10 @@ func (v *lexicon) terms(phrase string, said []string) []term {
 	}
 	if len(own) == 0 && len(others) > 0 {
 		// A word such as "my" is filler but for what it hints at.
-		return []term{{weight: 0.4, senses: others}}
+		return []term{{weight: 0.45, senses: others}}
+	}
+	if len(own) > 1 {
+		others = append(others, compound(own...))
 	}
 	terms := make([]term, len(own))
 	for i, stem := range own {
@@ -107,3 +111,6 @@ func (v *lexicon) terms(phrase string, said []string) []term {
 	}
 	return terms
 }
+
+// compound is words written as one, as paths often have them: "backup", "pullrequest".
+func compound(words ...string) sense { return sense{stem(strings.Join(words, "")), 1} }
