@@ -79,6 +79,9 @@ func (p *project) add(ctx context.Context, found *inspect.Found, files []output.
 		return added, err
 	}
 	files = slices.Concat(files, []output.File{p.manifestFile()}, support, root)
+	if files, err = p.holdStdoutFirst(found.Package, files); err != nil {
+		return added, err
+	}
 	if files, err = p.require(ctx, found.Package, files); err != nil {
 		return added, err
 	}

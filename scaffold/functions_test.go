@@ -1,8 +1,10 @@
 package scaffold
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +23,7 @@ func TestFunctionsJoinAPlansProject(t *testing.T) {
 	save(t, dir, "../app/go.mod", "module example.com/app/v2\n\ngo 1.26.0\n\nrequire example.com/base v0.0.0\n\nreplace example.com/base => ../base\n")
 	save(t, dir, "../app/app.go", "package app\n\nimport \"example.com/base\"\n\ntype Till struct{}\n\nfunc (Till) Total(base.Cents) int { return 0 }\n")
 	save(t, dir, "../base/go.mod", "module example.com/base\n\ngo 1.26.0\n")
-	save(t, dir, "../base/base.go", "package base\n\ntype Cents int\n")
+	save(t, dir, "../base/base.go", "package base\n\nimport \"fmt\"\n\ntype Cents int\n\nfunc init() { fmt.Print(\"noise\") }\n")
 
 	_, err := Generate(t.Context(), inspect.Request{Target: "example.com/app/v2.Till.Total", BasePath: filepath.Join(dir, "../app")}, o)
 	must(t, err)
@@ -32,6 +34,11 @@ func TestFunctionsJoinAPlansProject(t *testing.T) {
 	}
 	goCommand(t, dir, "vet", ".", "./"+toolsDir)
 	goCommand(t, dir, "mod", "tidy", "-diff")
+	server := exec.CommandContext(t.Context(), "go", "run", ".")
+	server.Dir, server.Stdin = dir, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+	if printed, err := server.Output(); err != nil || !json.Valid(printed) {
+		t.Errorf("with another module's init printing, the server said %q, %v", printed, err)
+	}
 	if !strings.Contains(read(t, dir, "main.go"), "Till: new(apppkg.Till)") {
 		t.Errorf("main.go has no receiver:\n%s", read(t, dir, "main.go"))
 	}

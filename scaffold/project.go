@@ -85,7 +85,8 @@ func (p *project) render(service *domain.Service, source *plan.Source) ([]output
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(static, []output.File{wiring}, tables, registry, runtime, modules), nil
+	first, err := p.firstModuleFiles()
+	return slices.Concat(static, []output.File{wiring}, tables, registry, runtime, first, modules), err
 }
 
 // registryFiles give the list of function tools where it is missing. After

@@ -5,4 +5,6 @@
 //
 // Go initialises packages in the order of their import paths, each as soon as
 // its own imports are ready. To come early, this one imports as little as it can.
+// It then runs before package os, if the module's name sorts before "os". For a
+// later name, `mcp-scaffold generate` adds a copy under a name that does.
 package stdout
