@@ -1,5 +1,5 @@
-// Package cli is how all three commands start and end: signals, --version,
-// one-line errors and exit codes.
+// Package cli is what all three commands share: signals, --version, questions,
+// flags with a few values, one-line errors and exit codes.
 package cli
 
 import (

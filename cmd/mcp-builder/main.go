@@ -51,7 +51,8 @@ authenticate, see only their own servers, and cannot reach private addresses.`,
 		},
 	}
 	set := root.Flags()
-	set.StringVar(&f.Transport, "transport", mcp.TransportStdio, "stdio, or http (at /mcp)")
+	f.Transport = mcp.TransportStdio
+	cli.Choice(root, &f.Transport, "transport", "how clients connect (HTTP is at /mcp)", mcp.TransportStdio, mcp.TransportHTTP)
 	set.StringVar(&f.Host, "host", "127.0.0.1", "the address to listen on")
 	set.IntVar(&f.Port, "port", 8754, "the port of the hosted servers and the picker; 0 takes a free one")
 	set.StringVar(&f.database, "database", "", "a SQLite file or a postgres:// URL (default MCPGEN_DATABASE, or builder.db in your config folder)")
@@ -68,7 +69,7 @@ func (f *flags) config() (builder.Config, error) {
 	if err != nil {
 		return c, plan.ExitUsage.Errorf("%w", err)
 	}
-	f.Transport, f.Host = strings.ToLower(f.Transport), strings.Trim(f.Host, "[]")
+	f.Host = strings.Trim(f.Host, "[]")
 	if err := f.check(c); err != nil {
 		return c, err
 	}
@@ -93,8 +94,6 @@ func (f *flags) check(c builder.Config) error {
 	public, err := url.Parse(cmp.Or(c.URL, "http://localhost"))
 	usage := plan.ExitUsage.Errorf
 	switch {
-	case f.Transport != mcp.TransportStdio && f.Transport != mcp.TransportHTTP:
-		return usage("--transport is %q; use stdio or http", f.Transport)
 	case f.Check() != nil:
 		return usage("%w", f.Check())
 	case f.maxOperations < 0:

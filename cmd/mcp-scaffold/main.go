@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpgen/cmd/cli"
+	"mcpgen/plan"
 )
 
 func main() { os.Exit(run()) }
@@ -22,4 +23,15 @@ func run() int {
 	}
 	root.AddCommand(newProjectCommand(), newToolCommand(), inspectCommand(), generateCommand(), validateCommand())
 	return cli.Run(root)
+}
+
+// nameFrom gives a command's one argument. On a terminal, it asks for a missing one.
+func nameFrom(command *cobra.Command, args []string, question string) (string, error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	if !cli.Interactive() {
+		return "", plan.ExitUsage.Errorf("a name is missing; run %s NAME", command.CommandPath())
+	}
+	return cli.Ask(command.Context(), question+":")
 }

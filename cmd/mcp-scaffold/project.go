@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 	"mcpgen/scaffold"
 )
@@ -22,7 +23,7 @@ func newProjectCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 && o.Module == "" {
-				if o.Module, err = ask(command, fmt.Sprintf("Module path [%s]", scaffold.DefaultModule(o.Name))); err != nil {
+				if o.Module, err = cli.Ask(command.Context(), fmt.Sprintf("Module path [%s]:", scaffold.DefaultModule(o.Name))); err != nil {
 					return err
 				}
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/inspect"
 	"mcpgen/scaffold"
 	"mcpgen/templates/domain"
@@ -100,5 +101,5 @@ func requestFlags(command *cobra.Command, r *inspect.Request) {
 }
 
 func riskFlag(command *cobra.Command, risk *domain.Risk) {
-	command.Flags().StringVar((*string)(risk), "risk", "", "read, write, destructive or financial (default: by the name, or else write)")
+	cli.Choice(command, risk, "risk", "what the tool may do (default: by its name, or else write)", domain.Read, domain.Write, domain.Destructive, domain.Financial)
 }

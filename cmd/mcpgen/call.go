@@ -1,15 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 	"mcpgen/templates/app"
 	"mcpgen/templates/domain"
@@ -62,7 +61,7 @@ func (c *calling) run(cmd *cobra.Command, src, tool string, pairs []string) erro
 }
 
 func (c *calling) callHosted(cmd *cobra.Command, src, name string, pairs []string) (domain.Result, error) {
-	settings, err := settingsFor(src)
+	settings, err := settingsFor(cmd, src)
 	if err != nil {
 		return domain.Result{}, err
 	}
@@ -108,22 +107,12 @@ func (c *calling) approve(ctx context.Context, question string) error {
 	if c.yes {
 		return nil
 	}
-	if !interactive() {
+	if !cli.Interactive() {
 		return errors.New("this call changes something and there is no terminal to ask on; add --yes to approve it")
 	}
-	fmt.Fprintf(os.Stderr, "%s [y/N] ", question)
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case word := <-answer:
-		if word != "y" && word != "yes" {
-			return errors.New("the call was declined")
-		}
-		return nil
+	answer, err := cli.Ask(ctx, question+" [y/N]")
+	if err == nil && !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes") {
+		return errors.New("the call was declined")
 	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/crawl"
 	"mcpgen/plan"
 	"mcpgen/source"
@@ -26,7 +27,7 @@ func (r *rereading) register(cmd *cobra.Command) {
 
 // merge loads a plan, and merges what its source says now into it, in memory.
 func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settings) (*plan.Plan, []plan.Change, error) {
-	p, err := plan.Load(dir)
+	p, err := loadPlan(cmd, dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,7 +47,7 @@ func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settin
 	if request.Options.Verify = r.options.Verify || p.Options.Verify && r.source == "" && !r.cacheOnly; request.Options.Verify {
 		verify = func(fresh *plan.Plan) error { return source.Verify(cmd.Context(), fresh, request) }
 	}
-	draft, err := source.Draft(cmd.Context(), request)
+	draft, err := cli.Interruptibly(cmd.Context(), func() (*plan.Plan, error) { return source.Draft(cmd.Context(), request) })
 	if err != nil {
 		if r.source == "" && !strings.Contains(request.Source, "://") {
 			err = fmt.Errorf("%w; if it has moved, correct source.location in the plan, or name it with --source", err)
@@ -62,9 +63,12 @@ func (r *rereading) merge(cmd *cobra.Command, dir string, settings domain.Settin
 	}
 	options := r.options
 	options.LoginURL = crawl.Clean(options.LoginURL)
-	changes, err := p.Refresh(draft, options, verify)
+	changes, err := cli.Interruptibly(cmd.Context(), func() ([]plan.Change, error) { return p.Refresh(draft, options, verify) })
+	if err != nil {
+		return nil, nil, err
+	}
 	printNotes(cmd, p.Notes)
-	return p, changes, err
+	return p, changes, nil
 }
 
 func signsIn(p *plan.Plan) bool { return p.Site != nil && p.Site.LoginURL != "" }
@@ -98,7 +102,7 @@ The exit code is 5 if the source has drifted.`,
 }
 
 func (r *rereading) check(cmd *cobra.Command, dir string) error {
-	settings, err := settingsFor(dir)
+	settings, err := settingsFor(cmd, dir)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 	"mcpgen/scaffold"
 	"mcpgen/templates/config"
@@ -27,7 +28,7 @@ func printConnection(cmd *cobra.Command, p *plan.Plan, dir string, settings doma
 		return err
 	}
 	command := []string{self, "serve", dir}
-	if interactive() && haveGo() {
+	if cli.Interactive() && haveGo() {
 		if server, err := buildServer(cmd, dir); err == nil {
 			command = []string{server}
 		} else {

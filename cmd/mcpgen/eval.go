@@ -64,10 +64,10 @@ each read tool's example is run and the descriptions are linted.`,
 func (e *evaluating) run(cmd *cobra.Command, src, choice string, out io.Writer) (err error) {
 	request := eval.Request{Tasks: e.tasks, Progress: func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) }}
 	request.Dir, _ = projectDir(src)
-	if request.Plan, err = plan.Load(src); err != nil {
+	if request.Plan, err = loadPlan(cmd, src); err != nil {
 		return err
 	}
-	if request.Settings, err = settingsFor(src); err != nil {
+	if request.Settings, err = settingsFor(cmd, src); err != nil {
 		return err
 	}
 	if choice != "" {

@@ -64,7 +64,7 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 			return err
 		}
 	}
-	settings, err := settingsFor(src)
+	settings, err := settingsFor(cmd, src)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/crawl"
 	"mcpgen/plan"
 	"mcpgen/source"
@@ -31,7 +32,7 @@ that site then use it. SOURCE is a URL, a plan file or a project's folder.`,
   mcpgen login shop-mcp --from login.json`,
 		Args: oneSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := settingsFor(args[0])
+			settings, err := settingsFor(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -84,7 +85,7 @@ func siteOf(src string, settings domain.Settings, loginURL string) (site *url.UR
 func signInByHand(cmd *cobra.Command, settings domain.Settings, site *url.URL, start string, byEnter bool) error {
 	settings.ShowBrowser = true
 	finished, how := make(chan struct{}), "close the window"
-	if byEnter && interactive() {
+	if byEnter && cli.Interactive() {
 		how = "press Enter here"
 		go func() {
 			_, _ = bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // the end of input ends the wait too
@@ -104,7 +105,7 @@ func signInByHand(cmd *cobra.Command, settings domain.Settings, site *url.URL, s
 func planSignedIn(cmd *cobra.Command, r source.Request) (*plan.Plan, error) {
 	p, err := source.Plan(cmd.Context(), r)
 	failure, ok := errors.AsType[*domain.Error](err)
-	if !ok || !strings.Contains(failure.Message, "mcpgen login") || !interactive() {
+	if !ok || !strings.Contains(failure.Message, "mcpgen login") || !cli.Interactive() {
 		return p, err
 	}
 	site, start, siteErr := siteOf(r.Source, r.Settings, r.Options.LoginURL)

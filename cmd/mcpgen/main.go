@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"mcpgen/cmd/cli"
 )
@@ -29,9 +28,4 @@ func oneSource(_ *cobra.Command, args []string) error {
 		return nil
 	}
 	return fmt.Errorf("give one SOURCE, not %q", args)
-}
-
-// interactive reports whether a person is there to read and answer.
-func interactive() bool {
-	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 }

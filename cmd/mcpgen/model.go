@@ -7,6 +7,7 @@ import (
 	"charm.land/huh/v2"
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/curate"
 	"mcpgen/curate/llm"
 	"mcpgen/plan"
@@ -28,7 +29,7 @@ func (f *planning) registerModel(cmd *cobra.Command) {
 func (f *planning) model(cmd *cobra.Command, src string, settings domain.Settings) (*llm.Model, error) {
 	if f.options.Model == "" && f.curate {
 		if path, ok := source.PlanPath(src); ok {
-			p, err := plan.Load(path)
+			p, err := loadPlan(cmd, path)
 			if err != nil {
 				return nil, err
 			}
@@ -66,7 +67,7 @@ func chooseModel(cmd *cobra.Command, settings domain.Settings, choice *string) e
 	switch {
 	case len(models) == 0:
 		return plan.ExitUsage.Errorf("--curate needs a model; set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or give a local one, as in --model ollama/NAME")
-	case !interactive():
+	case !cli.Interactive():
 		return plan.ExitUsage.Errorf("--curate has no terminal to offer a menu on; add --model %s", strings.Join(models, " or --model "))
 	}
 	return prompt(cmd, huh.NewSelect[string]().Title("Which model should design the tools?").Options(huh.NewOptions(models...)...).Value(choice))

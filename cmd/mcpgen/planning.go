@@ -3,17 +3,15 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/host"
 	"mcpgen/plan"
 	"mcpgen/source"
 	"mcpgen/templates/app"
-	"mcpgen/templates/config"
 	"mcpgen/templates/domain"
 )
 
@@ -28,13 +26,13 @@ type planning struct {
 
 func (f *planning) register(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
-	choice(cmd, &o.Mode, "mode", "how to read the source", plan.Auto, plan.OpenAPI, plan.APIDocs, plan.UI)
-	choice(cmd, &o.Profile, "profile", "which risks to expose (default read-only)", plan.ReadOnly, plan.Standard, plan.Full)
-	choice(cmd, &o.Auth, "auth", "where the upstream credential comes from",
+	cli.Choice(cmd, &o.Mode, "mode", "how to read the source", plan.Auto, plan.OpenAPI, plan.APIDocs, plan.UI)
+	cli.Choice(cmd, &o.Profile, "profile", "which risks to expose (default read-only)", plan.ReadOnly, plan.Standard, plan.Full)
+	cli.Choice(cmd, &o.Auth, "auth", "where the upstream credential comes from",
 		domain.AuthNone, domain.AuthEnvToken, domain.AuthOAuth2, domain.AuthAPIKey, domain.AuthPassthrough)
-	choice(cmd, &o.Approval, "approval", "who approves writes (default elicit)",
+	cli.Choice(cmd, &o.Approval, "approval", "who approves writes (default elicit)",
 		domain.ApprovalElicit, domain.ApprovalPending, domain.ApprovalClient)
-	choice(cmd, &o.Surface, "surface", "list tools, or find them by search",
+	cli.Choice(cmd, &o.Surface, "surface", "list tools, or find them by search",
 		domain.SurfaceAuto, domain.SurfaceDirect, domain.SurfaceSearch)
 	flags.StringVar(&o.BaseURL, "base-url", "", "call the upstream at this `URL`, whatever the source says")
 	flags.StringVar(&o.Name, "name", "", "the server's `name` (default: from the source)")
@@ -72,7 +70,9 @@ func (f *planning) plan(cmd *cobra.Command, src string, settings domain.Settings
 	if err != nil {
 		return nil, err
 	}
-	p, err := planSignedIn(cmd, f.request(cmd, src, settings))
+	p, err := cli.Interruptibly(cmd.Context(), func() (*plan.Plan, error) {
+		return planSignedIn(cmd, f.request(cmd, src, settings))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -80,30 +80,14 @@ func (f *planning) plan(cmd *cobra.Command, src string, settings domain.Settings
 	return p, f.design(cmd, model, p)
 }
 
+func loadPlan(cmd *cobra.Command, path string) (*plan.Plan, error) {
+	return cli.Interruptibly(cmd.Context(), func() (*plan.Plan, error) { return plan.Load(path) })
+}
+
 func printNotes(cmd *cobra.Command, notes []string) {
 	for _, note := range notes {
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 	}
-}
-
-// projectDir gives the folder of the project that a source names, if it names one.
-func projectDir(src string) (string, bool) {
-	if info, err := os.Stat(src); err == nil && info.IsDir() {
-		return src, true
-	}
-	path, ok := source.PlanPath(src)
-	return filepath.Dir(path), ok && filepath.Base(path) == plan.FileName
-}
-
-// settingsFor reads the environment, and then a project's own .env or, if there
-// is none, the one in the working directory.
-func settingsFor(src string) (domain.Settings, error) {
-	if dir, ok := projectDir(src); ok {
-		if _, err := os.Stat(filepath.Join(dir, ".env")); err == nil {
-			return config.Load(os.Getenv, dir)
-		}
-	}
-	return config.Load(os.Getenv, ".")
 }
 
 // planningFlagGiven names a planning flag that the user set, if there is one.

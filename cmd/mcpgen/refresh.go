@@ -37,7 +37,7 @@ Names, edits and comments are kept, and so is where credentials go.`,
 }
 
 func (r *refreshing) run(cmd *cobra.Command, src string) error {
-	settings, err := settingsFor(src)
+	settings, err := settingsFor(cmd, src)
 	if err != nil {
 		return err
 	}

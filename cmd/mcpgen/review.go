@@ -9,6 +9,7 @@ import (
 	"charm.land/huh/v2"
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 )
 
@@ -25,7 +26,7 @@ func (r *reviewing) ask(cmd *cobra.Command, p *plan.Plan, table io.Writer) error
 	if !r.review {
 		return nil
 	}
-	if err := p.Table(table); err != nil || r.yes || !interactive() || len(p.Tools) == 0 {
+	if err := p.Table(table); err != nil || r.yes || !cli.Interactive() || len(p.Tools) == 0 {
 		return err
 	}
 	var names, kept []string

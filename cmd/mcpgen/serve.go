@@ -11,7 +11,6 @@ import (
 
 	"mcpgen/plan"
 	"mcpgen/templates/adapter/mcp"
-	"mcpgen/templates/config"
 )
 
 // serving is one run of `mcpgen serve`.
@@ -48,13 +47,7 @@ func (s *serving) run(cmd *cobra.Command, src string) error {
 	if server != "" {
 		return s.runBuilt(cmd, server)
 	}
-	// A client starts a project's server in any directory, and a .env found
-	// there would hold the credentials of something else.
-	dir, ok := projectDir(src)
-	if !ok {
-		dir = "."
-	}
-	settings, err := config.Load(os.Getenv, dir)
+	settings, err := settingsFor(cmd, src)
 	if err != nil {
 		return err
 	}

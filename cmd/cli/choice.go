@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// choice registers a flag that takes one of a few words, which the shell can complete.
-func choice[T ~string](cmd *cobra.Command, target *T, name, help string, values ...T) {
+// Choice registers a flag that takes one of a few words, which the shell can complete.
+func Choice[T ~string](cmd *cobra.Command, target *T, name, help string, values ...T) {
 	flag := choiceFlag[T]{target: target}
 	for _, value := range values {
 		flag.words = append(flag.words, string(value))
