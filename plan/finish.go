@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -198,27 +197,4 @@ func (p *Plan) pinTop() {
 	for i := range p.Tools[:min(pinnedTop, len(p.Tools)/2)] {
 		p.Tools[i].Pinned = true
 	}
-}
-
-// titleNoise is what titles and hosts say besides the product's name.
-var titleNoise = setOf("api apis rest restful openapi swagger reference documentation docs the www http mcp")
-
-func serverName(p *Plan) string {
-	candidates := []string{p.Name}
-	for _, address := range []string{p.BaseURL, p.Source.Location} {
-		if u, err := url.Parse(address); err == nil && u.Host != "" {
-			labels := strings.Split(u.Hostname(), ".")
-			candidates = append(candidates, strings.Join(labels[:max(1, len(labels)-1)], " "))
-		}
-	}
-	for _, candidate := range candidates {
-		words := slices.DeleteFunc(latinWords(strings.ToLower(candidate)), func(word string) bool { return titleNoise[word] || isPrefixWord(word) })
-		if len(words) > 0 {
-			return Slug(strings.Join(words[:min(len(words), 4)], "-"))
-		}
-	}
-	if p.Source.Kind == UI {
-		return "site"
-	}
-	return "api"
 }
