@@ -105,7 +105,7 @@ func (v *visit) draft(ctx context.Context) (*plan.Plan, error) {
 }
 
 func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Page) error {
-	options := explore.Options{Session: v.session, Entries: entries, MaxPages: cmp.Or(v.Options.MaxPages, defaultMaxPages), Progress: v.Progress}
+	options := explore.Options{Session: v.session, Entries: entries, MaxPages: cmp.Or(v.Options.MaxPages, defaultMaxPages), Timeout: v.Settings.Timeout / 2, Progress: v.Progress}
 	if p.Site.LoginURL == "" && crawl.Public(entries[0].URL) {
 		options.Allowed = func(target *url.URL) bool { return v.polite.Allowed(ctx, target) }
 		if !options.Allowed(entries[0].URL) {
@@ -119,6 +119,7 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	}
 	inferred := infer.Tools(explored, v.Settings.Username)
 	p.Site.Pages, p.Site.Numbers, p.Site.Styles = inferred.Pages, inferred.Numbers, explored.Styles
+	p.Site.Acting = explored.Acting
 	v.keeper.SetStyles(page.NewStyles(explored.Styles))
 	v.Progress(fmt.Sprintf("checking %d tools", len(inferred.Candidates)))
 	kept, dropped := verify(ctx, web.Runner{Keeper: v.keeper}, v.Settings.Timeout, inferred.Candidates)

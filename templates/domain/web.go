@@ -12,6 +12,9 @@ type Site struct {
 	Pages []string `json:"pages,omitempty"`
 	// Numbers names the arguments in Pages that are integers.
 	Numbers []string `json:"numbers,omitempty"`
+	// Acting are the addresses, with {} for any value, of links that exploring did
+	// not follow although the address alone does not show that they act.
+	Acting []string `json:"acting,omitempty"`
 	// Styles are the CSS selectors that hide elements, weakest first. One that
 	// starts with "!" shows them again.
 	Styles []string `json:"styles,omitempty"`

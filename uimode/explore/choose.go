@@ -5,16 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/uimode/shape"
 )
 
 const (
-	pageTimeout = 20 * time.Second
-	mostSheets  = 40
-	deepest     = 7
+	mostSheets = 40
+	deepest    = 7
 	// mostSiblings bounds the kinds under one parent that no menu vouches for.
 	// Beyond it they are surely records that the model has not recognised.
 	mostSiblings   = 24
@@ -29,9 +27,8 @@ var (
 	backstage = regexp.MustCompile(`(?i)setting|preference|config|option|admin|profile|account|monitor|plugin|theme|about|help|\bdocs?/`)
 )
 
-// skipRules each give one reason not to follow a link.
+// skipRules each give one reason why a link is not worth following.
 var skipRules = []func(*page.Link) bool{
-	func(l *page.Link) bool { return l.Acts },
 	func(l *page.Link) bool {
 		return assetPath.MatchString(l.URL.Path) && l.Text != l.URL.Path[strings.LastIndex(l.URL.Path, "/")+1:]
 	},
@@ -70,7 +67,7 @@ func (e *explorer) choose() []*Lead {
 		k.listed, k.menu, k.depth = k.listed || lead.Listed, k.menu || lead.Menu, min(k.depth, lead.Depth)
 		if lead.tried {
 			k.tried = append(k.tried, s)
-		} else if lead.Depth <= deepest {
+		} else if lead.Depth <= deepest && !e.losses.kinds[s.Pattern] {
 			k.waiting = append(k.waiting, lead)
 		}
 		for _, value := range s.Values {

@@ -55,7 +55,7 @@ func (e *explorer) draw(ctx context.Context, wave []*Sample) error {
 }
 
 func (e *explorer) show(ctx context.Context, target *url.URL) (*page.Page, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*pageTimeout)
+	ctx, cancel := context.WithTimeout(ctx, 2*e.Timeout)
 	defer cancel()
 	reply, err := e.Session.Visit(ctx, domain.Visit{URL: target.String(), Allow: OnlyReads})
 	if err != nil || reply.Elsewhere != nil || e.Session.Lapsed(reply) {

@@ -3,19 +3,13 @@
 package explore
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"mcpgen/templates/adapter/web/login"
 	"mcpgen/templates/adapter/web/page"
-	"mcpgen/templates/domain"
 	"mcpgen/uimode/shape"
 	"mcpgen/uimode/style"
 )
@@ -26,6 +20,8 @@ type Options struct {
 	// Entries are the pages to start from.
 	Entries  []*page.Page
 	MaxPages int
+	// Timeout bounds the loading of one page.
+	Timeout time.Duration
 	// Allowed, if set, is asked before each page is fetched.
 	Allowed  func(*url.URL) bool
 	Progress func(string)
@@ -39,6 +35,8 @@ type Site struct {
 	Leads []*Lead
 	// Styles are in the form of domain.Site.Styles.
 	Styles []string
+	// Acting is in the form of domain.Site.Acting.
+	Acting []string
 	Notes  []string
 }
 
@@ -53,6 +51,8 @@ type Lead struct {
 	Listed, Menu bool
 
 	tried bool
+	// seen is the link that first led to it, and is nil for an entry.
+	seen *sighting
 }
 
 // Sample is a page that was fetched.
@@ -78,6 +78,11 @@ type explorer struct {
 	leads    map[string]*Lead
 	fetched  int
 	excluded int
+	// held are the links that are not followed, so far.
+	held []*sighting
+	// barred holds the kinds and labels of the links that turned out to act.
+	barred map[string]bool
+	losses losses
 
 	sheet  style.Sheet
 	sheets map[string]bool
@@ -89,7 +94,7 @@ type explorer struct {
 
 // Run explores until no kind of page is left unsampled, or up to MaxPages.
 func Run(ctx context.Context, o Options) (*Site, error) {
-	e := &explorer{Options: o, leads: map[string]*Lead{}, sheets: map[string]bool{}, searched: map[string]bool{}, Site: Site{Model: shape.Learn(nil)}}
+	e := &explorer{Options: o, leads: map[string]*Lead{}, sheets: map[string]bool{}, searched: map[string]bool{}, barred: map[string]bool{}, Site: Site{Model: shape.Learn(nil)}}
 	var wave []*Sample
 	for _, entry := range o.Entries {
 		if lead := e.lead(entry.URL, 0); !lead.tried {
@@ -103,6 +108,10 @@ func Run(ctx context.Context, o Options) (*Site, error) {
 		}
 		e.Progress(fmt.Sprintf("explored %d pages", e.fetched))
 		chosen := e.choose()
+		if why := e.losses.tooMany(); why != "" && len(chosen) > 0 {
+			e.Notes = append(e.Notes, fmt.Sprintf("stopped at %d pages with kinds of page left unseen, since %s", e.fetched, why))
+			break
+		}
 		if len(chosen) > 0 && e.fetched >= e.MaxPages {
 			e.Notes = append(e.Notes, fmt.Sprintf("stopped at %d pages with kinds of page left unseen; --max-pages raises the limit", e.MaxPages))
 		}
@@ -117,6 +126,8 @@ func Run(ctx context.Context, o Options) (*Site, error) {
 	if e.excluded > 0 {
 		e.Notes = append(e.Notes, fmt.Sprintf("robots.txt excluded %d of the pages to sample", e.excluded))
 	}
+	e.Notes = append(e.Notes, e.losses.notes()...)
+	e.Acting = e.refusals()
 	e.Styles = style.Needed(e.sheet.Selectors(), e.pages())
 	return &e.Site, ctx.Err()
 }
@@ -152,107 +163,9 @@ func (e *explorer) take(ctx context.Context, wave []*Sample) error {
 	for _, sample := range wave {
 		e.Samples = append(e.Samples, sample)
 		e.lead(sample.Page.URL, sample.Depth).tried = true
-		listed := map[*page.Link]bool{}
-		for _, c := range sample.Page.Collections() {
-			for _, item := range c.Items {
-				listed[item.Link] = true
-			}
-		}
-		for _, link := range sample.Page.Links() {
-			if !e.Session.Home(link.URL) || slices.ContainsFunc(skipRules, func(rule func(*page.Link) bool) bool { return rule(link) }) {
-				continue
-			}
-			lead := e.lead(link.URL, sample.Depth+1)
-			lead.Listed, lead.Menu = lead.Listed || listed[link], lead.Menu || link.Zone != page.Content || link.Button
-			if !listed[link] && link.Text != "" && len(lead.Labels) < 20 {
-				lead.Labels = append(lead.Labels, link.Text)
-			}
-		}
+		e.held = append(e.held, e.sightings(sample)...)
 	}
 	e.Model = shape.Learn(e.pages())
+	e.admit()
 	return ctx.Err()
-}
-
-// fetch gets pages a few at a time. Those that fail, or are not pages, are left out.
-func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) {
-	samples := make([]*Sample, len(leads))
-	failures := make([]error, len(leads))
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for i, lead := range leads {
-		lead.tried = true
-		if e.Allowed != nil && !e.Allowed(lead.URL) {
-			e.excluded++
-			continue
-		}
-		e.fetched++
-		group.Go(func() error {
-			var p *page.Page
-			if p, failures[i] = e.get(ctx, lead.URL); p != nil {
-				samples[i] = &Sample{Lead: lead, Page: p}
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // each failure is judged below
-	for _, failure := range failures {
-		if known, ok := errors.AsType[*domain.Error](failure); ok && known.Code == domain.Blocked {
-			return nil, failure
-		}
-	}
-	return slices.DeleteFunc(samples, func(s *Sample) bool { return s == nil }), ctx.Err()
-}
-
-func (e *explorer) get(ctx context.Context, target *url.URL) (*page.Page, error) {
-	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
-	defer cancel()
-	reply, err := e.Session.Get(ctx, target)
-	if err == nil && e.Session.Site.LoginURL != "" && e.Session.Lapsed(reply) {
-		reply, err = e.Session.Open(ctx, target)
-	}
-	if err != nil || reply.Page == nil || reply.Elsewhere != nil || reply.Status >= http.StatusBadRequest || e.Session.Lapsed(reply) {
-		return nil, err
-	}
-	reply.Page.Collections() // the costly part, done while other pages load
-	return reply.Page, nil
-}
-
-// readStyles reads the style sheets that a wave is the first to use, and reports
-// whether there were any.
-func (e *explorer) readStyles(ctx context.Context, wave []*Sample) bool {
-	before := len(e.sheets)
-	var read func(*url.URL)
-	read = func(address *url.URL) {
-		if address == nil || !e.Session.Home(address) || e.sheets[address.Path] || len(e.sheets) >= mostSheets || page.Acts(address) && !assetPath.MatchString(address.Path) {
-			return
-		}
-		e.sheets[address.Path] = true
-		ctx, cancel := context.WithTimeout(ctx, pageTimeout)
-		defer cancel()
-		if reply, err := e.Session.Get(ctx, address); err == nil && reply.Status == http.StatusOK {
-			for _, imported := range e.sheet.Add(string(reply.Body)) {
-				next, _ := address.Parse(imported)
-				read(next)
-			}
-		}
-	}
-	for _, sample := range wave {
-		for _, s := range sample.Page.Document().Find("link[rel=stylesheet], style").Not("noscript *").EachIter() {
-			if media := cmp.Or(s.AttrOr("media", ""), "all"); media != "all" && media != "screen" {
-				continue
-			}
-			if href, linked := s.Attr("href"); linked {
-				read(sample.Page.Resolve(href))
-			} else if text := s.Text(); !e.sheets[text] && len(e.sheets) < mostSheets {
-				e.sheets[text] = true
-				e.sheet.Add(text)
-			}
-		}
-	}
-	if len(e.sheets) == before {
-		return false
-	}
-	e.styles = page.NewStyles(e.sheet.Selectors())
-	e.Session.SetStyles(e.styles)
-	return true
 }

@@ -109,10 +109,11 @@ func (e *explorer) trySearch(ctx context.Context, form *page.Form, box *page.Con
 		if page.Acts(target) || e.Allowed != nil && !e.Allowed(target) {
 			return nil
 		}
-		p, _ := e.get(ctx, target)
-		if p == nil {
+		reply, _ := e.get(ctx, target)
+		if reply == nil || reply.Page == nil || reply.Status >= http.StatusMultipleChoices {
 			return nil
 		}
+		p := reply.Page
 		if c := p.Main(); c != nil && len(c.Items) > 1 && p.URL.Path == target.Path {
 			return &Sample{Page: p, Search: box.Name, Word: word}
 		}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
@@ -15,11 +16,14 @@ import (
 // actions makes a tool of each link that acts on a record.
 func (in *inference) actions(k *kind, sample *explore.Sample) {
 	for _, link := range sample.Page.Links() {
-		if !link.Acts || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
+		if !link.Acts && !link.Doubted || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
 			continue
 		}
 		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {
 			continue // only its words suggest that it acts, and it may well lead to a form
+		}
+		if link.Doubted && !strings.ContainsFunc(link.Text, unicode.IsLetter) {
+			continue
 		}
 		target := in.model.Of(link.URL)
 		record, ofRecord := in.recordOf(k, sample.Page, link)

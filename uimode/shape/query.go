@@ -43,7 +43,7 @@ func (l *learner) learnQueries() {
 				if values[0] != "" && !page.IsToken(name) && (says || keyName.MatchString(name) && (page.IsIdentifier(values[0]) || name == "id")) {
 					named = append(named, key)
 				}
-				if link.Zone == page.Frame && wordlike.MatchString(values[0]) && !page.IsIdentifier(values[0]) && !adjusts.MatchString(name) && !page.IsToken(name) &&
+				if link.Zone == page.Frame && wordlike.MatchString(values[0]) && !page.IsIdentifier(values[0]) && (name == "s" || !adjusts.MatchString(name)) && !page.IsToken(name) &&
 					(link.URL.Path != p.URL.Path || path.Ext(link.URL.Path) != "") && !link.Acts && p.URL.Query().Get(name) != values[0] {
 					l.selectors[key] = true
 				}

@@ -135,6 +135,12 @@ func selects(name, value string) bool {
 	return (page.Dispatches(name) || name == "page" || name == "p") && wordlike.MatchString(value)
 }
 
+// Adjusts reports whether a parameter orders, translates, narrows or pages what it is added to.
+func Adjusts(name string) bool { return name != "s" && adjusts.MatchString(name) || page.Pages(name) }
+
+// NamesKey reports whether a parameter is named as a record's key.
+func NamesKey(name string) bool { return keyName.MatchString(name) }
+
 // Fixes reports whether a parameter is part of the shape.
 func (s Shape) Fixes(name string) bool {
 	name = url.QueryEscape(name) + "="

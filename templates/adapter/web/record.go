@@ -48,8 +48,8 @@ const AnyPage = "/{path}"
 func (r *run) view(ctx context.Context) (domain.Reply, error) {
 	target, err := r.address(r.Route.Path)
 	if r.Route.Path == AnyPage {
-		if target, err = r.resolve(strings.TrimSpace(r.Args["path"].Text())); err == nil && page.Acts(target) {
-			err = domain.Errorf(domain.ValidationError, "%s looks like a link that changes something, so it is not read; use a write tool", target.Path)
+		if target, err = r.resolve(strings.TrimSpace(r.Args["path"].Text())); err == nil && page.Refused(r.site, target) {
+			err = domain.Errorf(domain.ValidationError, "%s looks like a link that changes something, so it is not read; use a write tool, or take it out of site.acting in the plan if it is there", target.Path)
 		}
 	}
 	if err != nil {

@@ -29,6 +29,8 @@ type Reply struct {
 	// was to an address that is not followed.
 	Redirected bool
 	Elsewhere  *url.URL
+	// Looped is set if the redirects had no end.
+	Looped bool
 	// Snapshot is set if a browser showed the page.
 	Snapshot *domain.Snapshot
 }
@@ -50,7 +52,7 @@ func (s *Session) Send(request *http.Request, follow func(*url.URL) bool) (*Repl
 	client := &http.Client{Transport: cookies{s}, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		// A 307 or 308 would send a form's body again.
 		if len(via) > mostRedirects || !follow(next.URL) || next.Method != http.MethodGet && !s.Home(next.URL) {
-			reply.Elsewhere = next.URL
+			reply.Elsewhere, reply.Looped = next.URL, len(via) > mostRedirects
 			return http.ErrUseLastResponse
 		}
 		reply.Redirected = true

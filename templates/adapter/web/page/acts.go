@@ -1,16 +1,20 @@
 package page
 
 import (
+	"maps"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"mcpgen/templates/domain"
 )
 
 var (
-	leaving = regexp.MustCompile(`(?i)\b(log|sign)[ _-]?(out|off)\b|abmelden|ausloggen|d[ée]connexion|d[ée]connecter|cerrar[ _-]sesi[oó]n|uitloggen|wyloguj|выйти|выход|退出|登出|ログアウト`)
+	leaving = regexp.MustCompile(`(?i)\b(log|sign)[ _-]?(out|off)\b|abmelden|ausloggen|d[ée]connexion|d[ée]connecter|cerrar[ _-]sesi[oó]n|uitloggen|wyloguj|\bwyjd[zź]|выйти|выход|вийти|退出|登出|注销|ログアウト|로그아웃|^(sair|salir|esci|quitter|exit|quit)$|disconnetti|terminar sess|logg?a? u[td]\b|kirjaudu ulos|odhl[aá]si|kijelentkez|deconect|çıkış|\bcikis|\bkeluar\b|đăng xuất|αποσύνδεση|odjav|تسجيل الخروج|התנתק|ออกจากระบบ`)
 	// destroying verbs take something away for good.
 	destroying = newSet(`delete del remove destroy drop purge erase wipe trash untrash truncate flush revoke reset revert rollback uninstall kill
 		löschen loeschen loschen entfernen supprimer effacer eliminar borrar excluir remover apagar elimina cancella rimuovi verwijderen verwijder usuń usun удалить 删除 刪除 削除 삭제`)
@@ -59,6 +63,10 @@ var actRules = []func(*Link) bool{
 		return strings.Contains(strings.ToLower(attr(l.node, "class")), "confirm")
 	},
 	func(l *Link) bool { return len(l.Text) < 30 && leaving.MatchString(l.Text) },
+	func(l *Link) bool { // only its icon says that it signs out
+		icon, _ := iconOf(l.node)
+		return len(icon) > 0 && leaving.MatchString(strings.Join(icon, " "))
+	},
 	func(l *Link) bool { return len(l.Text) < 40 && marking.MatchString(l.Text) },
 	func(l *Link) bool { return len(l.Text) < 40 && closest(l.node, isBanner) != nil },
 	func(l *Link) bool { // its text is a short command that ends in its verb
@@ -119,6 +127,23 @@ func Acts(target *url.URL) bool {
 		}
 	}
 	return false
+}
+
+// Refused reports whether an address must not be read: it looks as if it acts, or
+// exploring saw that links to it do.
+func Refused(site *domain.Site, target *url.URL) bool {
+	return Acts(target) || slices.ContainsFunc(site.Acting, func(address string) bool { return Address(address).Covers(target) })
+}
+
+// Covers is Match for a guard. More parameters, and other spellings of the path, do not escape it.
+func (a Address) Covers(target *url.URL) bool {
+	own, query := a.split()
+	named, _ := url.ParseQuery(query)
+	given := target.Query()
+	maps.DeleteFunc(given, func(name string, _ []string) bool { return !named.Has(name) })
+	plain := &url.URL{Path: path.Clean("/" + strings.ToLower(target.Path)), RawQuery: given.Encode()}
+	_, matches := Address(strings.ToLower(own) + "?" + query).Match(plain)
+	return matches
 }
 
 // commands reports whether a part of an address, of at most so many words, is an order.

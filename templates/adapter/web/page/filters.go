@@ -106,7 +106,7 @@ func (p *Page) linkGroups() [][]*Link {
 	var groups [][]*Link
 	at := map[*html.Node]int{}
 	for _, link := range p.Links() {
-		if !p.Local(link.URL) || link.URL.Path != p.URL.Path || Acts(link.URL) || inItems[link] || link.Zone == Trail || closest(link.node, tag("th")) != nil {
+		if !p.Local(link.URL) || link.URL.Path != p.URL.Path || Acts(link.URL) || link.Doubted || inItems[link] || link.Zone == Trail || closest(link.node, tag("th")) != nil {
 			continue
 		}
 		box := link.node.Parent

@@ -24,6 +24,8 @@ type Link struct {
 	Scripted bool
 	// Acts is set if following the link may change something.
 	Acts bool
+	// Doubted is set by the explorer on a link that shows no sign of being navigation.
+	Doubted bool
 
 	node *html.Node
 }

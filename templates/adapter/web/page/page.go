@@ -109,6 +109,9 @@ func (p *Page) heading() *html.Node {
 	return best
 }
 
+// Elements counts the page's elements.
+func (p *Page) Elements() int { return len(p.facts) }
+
 // Size counts the letters of the content, without navigation and controls.
 func (p *Page) Size() int { return len(p.content()) }
 

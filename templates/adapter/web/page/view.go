@@ -40,7 +40,7 @@ func (p *Page) View(site *domain.Site) Object {
 	if len(forms) > 0 {
 		view.Add("forms", Array(forms))
 	}
-	if links := p.otherLinks(); len(links) > 0 {
+	if links := p.otherLinks(site); len(links) > 0 {
 		view.Add("links", links.JSON())
 	}
 	return view
@@ -49,7 +49,7 @@ func (p *Page) View(site *domain.Site) Object {
 const mostLinks = 80
 
 // otherLinks maps text to address for the links that are not in an item or a sentence.
-func (p *Page) otherLinks() Object {
+func (p *Page) otherLinks(site *domain.Site) Object {
 	seen := set{p.URL.RequestURI(): true}
 	for _, c := range p.Collections() {
 		for _, item := range c.Items {
@@ -62,7 +62,7 @@ func (p *Page) otherLinks() Object {
 	for _, zone := range []Zone{Content, Menu, Frame, Trail} {
 		for _, link := range p.Links() {
 			address := link.URL.RequestURI()
-			if link.Zone == zone && p.Local(link.URL) && !link.Acts && hasWord(link.Text) && len(link.Text) < 80 && !seen[address] && len(links) < mostLinks {
+			if link.Zone == zone && p.Local(link.URL) && !link.Acts && hasWord(link.Text) && len(link.Text) < 80 && !seen[address] && len(links) < mostLinks && !Refused(site, link.URL) {
 				seen[address] = true
 				links.Add(link.Text, quote(address))
 			}
