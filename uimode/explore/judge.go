@@ -203,7 +203,7 @@ func (h hearing) addressViews() bool {
 	adds := slices.Contains(adding, words[len(words)-1]) && strings.HasSuffix(strings.TrimSuffix(h.to.Pattern, "/"), last)
 	// A list's script often takes its commands too, each as a parameter with the record's key.
 	told := slices.ContainsFunc(h.to.Vars, func(v *shape.Var) bool { return v.Param != "" && !shape.NamesKey(v.Param) })
-	return adds || slices.Contains(viewing, words[0]) || !told && !slices.ContainsFunc(words, func(word string) bool { return !isPlace(word) && !slices.Contains(viewing, word) })
+	return adds || slices.Contains(viewing, words[0]) && (!told || len(h.to.Vars) == 1) || !told && !slices.ContainsFunc(words, func(word string) bool { return !isPlace(word) && !slices.Contains(viewing, word) })
 }
 
 func (h hearing) namesPlace() bool {
