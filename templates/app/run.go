@@ -33,12 +33,13 @@ func (a *App) fetch(ctx context.Context, c *call, page string, wanted int) (doma
 	case reply.Data == "":
 		reply.Data = "null"
 	}
-	data, valid := rawjson.Tidy(reply.Data)
-	if !valid {
-		data = rawjson.Quote(string(data))
+	if !reply.Tidy {
+		if reply.Data, reply.Tidy = rawjson.Tidy(reply.Data); !reply.Tidy {
+			reply.Data = rawjson.Quote(string(reply.Data))
+		}
 	}
 	scrubber := a.scrubber(c.caller)
-	reply.Data, reply.URL = scrubber.JSON(data), scrubber.Text(reply.URL)
+	reply.Data, reply.URL = scrubber.JSON(reply.Data), scrubber.Text(reply.URL)
 	return reply, nil
 }
 

@@ -78,6 +78,8 @@ type Call struct {
 // Reply is one page of what the upstream said, before any compaction.
 type Reply struct {
 	Data JSON
+	// Tidy says that Data has been through rawjson.Tidy, which spares a second pass.
+	Tidy bool
 	// Items is the key of the list that paging applies to, where Data is an
 	// object around that list.
 	Items string

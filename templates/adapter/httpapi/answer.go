@@ -39,7 +39,7 @@ func (a *answer) reply() domain.Reply {
 	if media, binary := a.binary(contentType); binary {
 		return domain.Reply{Media: &domain.Media{Type: media, Bytes: a.body}}
 	}
-	return domain.Reply{Data: a.data(contentType)}
+	return domain.Reply{Data: a.data(contentType), Tidy: true}
 }
 
 // receipt stands for an empty body: the status is then all that the API said,
@@ -75,7 +75,7 @@ func (a *answer) binary(contentType string) (string, bool) {
 	}
 }
 
-// data gives a text body as JSON: itself if it is JSON, and otherwise a string.
+// data gives a text body as tidy JSON: itself if it is JSON, and otherwise a string.
 func (a *answer) data(contentType string) domain.JSON {
 	text := upstream.Decode(a.body, contentType)
 	trimmed := strings.TrimSpace(text)
@@ -94,7 +94,7 @@ func (a *answer) data(contentType string) domain.JSON {
 			text = converted
 		}
 	}
-	return domain.Quote(text)
+	return rawjson.Quote(text)
 }
 
 func (a *answer) failure(excerptChars int, secrets []string) domain.Error {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -27,13 +28,16 @@ type stream struct {
 	*bridge
 	*session
 	requests sync.WaitGroup
+	// idle reaches a goroutine that has finished its request, if there is one.
+	idle    chan func()
+	waiting atomic.Bool
 	// running holds a context.CancelFunc for each request's id.
 	running sync.Map
 }
 
 // ServeStream speaks the stdio transport on a pair of streams, until in ends or ctx does.
 func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) error {
-	s := &stream{bridge: newBridge(a), session: newSession(out)}
+	s := &stream{bridge: newBridge(a), session: newSession(out), idle: make(chan func())}
 	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	if err := s.server.RegisterSession(calls, s.session); err != nil {
@@ -126,10 +130,29 @@ func (s *stream) handle(ctx context.Context, line []byte) {
 			go s.answer(ctx, line) // it lasts as long as the server
 			return
 		}
-		s.requests.Go(func() {
+		s.start(func() {
 			defer cancel()
 			defer s.running.Delete(id)
 			s.answer(ctx, line)
+		})
+	}
+}
+
+// start runs a request beside any others. One goroutine stays for the next
+// request, since growing a new one's stack is a tenth of a small call's work.
+func (s *stream) start(request func()) {
+	select {
+	case s.idle <- request:
+	default:
+		s.requests.Go(func() {
+			for request(); s.waiting.CompareAndSwap(false, true); request() {
+				select {
+				case request = <-s.idle:
+					s.waiting.Store(false)
+				case <-s.gone:
+					return
+				}
+			}
 		})
 	}
 }

@@ -34,7 +34,6 @@ func ReadBody(response *http.Response, limit int64) ([]byte, error) {
 		return nil, Failure(err)
 	}
 	body := bodies.Get().(*bytes.Buffer)
-	defer bodies.Put(body)
 	body.Reset()
 	body.Grow(int(max(response.ContentLength, 0)) + bytes.MinRead)
 	if _, err := body.ReadFrom(io.LimitReader(reader, limit+1)); err != nil {
@@ -43,8 +42,14 @@ func ReadBody(response *http.Response, limit int64) ([]byte, error) {
 	if int64(body.Len()) > limit {
 		return nil, tooLarge(limit)
 	}
+	if body.Cap() > largestKept {
+		return body.Bytes(), nil
+	}
+	defer bodies.Put(body)
 	return bytes.Clone(body.Bytes()), nil
 }
+
+const largestKept = 1 << 20
 
 // bodies spares a reply of unknown length the garbage of a growing buffer.
 var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}

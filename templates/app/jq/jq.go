@@ -4,11 +4,9 @@ package jq
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/itchyny/gojq"
 
@@ -43,18 +41,17 @@ func Compile(source string) (*Filter, error) {
 	return f, err
 }
 
-// Run gives each of the filter's outputs.
+// Run gives each of the filter's outputs for a tidy input.
 func (f *Filter) Run(ctx context.Context, input domain.JSON) ([]domain.JSON, error) {
-	decoder := json.NewDecoder(strings.NewReader(string(input)))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
+	value, orders, err := read(input)
+	if err != nil {
 		return nil, err
 	}
+	orders.learnFilter(f.source)
 	f.room = leastRoom + 2*(math.MaxInt32-spend(value, math.MaxInt32))
 	ctx, stop := bounded(ctx)
 	defer stop()
-	writer := newWriter(f.source, input, f.room)
+	writer := writer{orders: orders, room: f.room}
 	var outputs []domain.JSON
 	for results := f.code.RunWithContext(ctx, value); ; {
 		result, more := results.Next()

@@ -1,10 +1,13 @@
 package jq
 
 import (
+	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -75,4 +78,20 @@ func TestBounds(t *testing.T) {
 			t.Errorf("%s ended with %v", source, err)
 		}
 	}
+}
+
+func FuzzIdentityKeepsTheValue(f *testing.F) {
+	f.Add(`{"z":[1.50,true,false,null,{}],"a":{"q\"":"\u0001é","":[]}}`)
+	filter, _ := Compile(".")
+	f.Fuzz(func(t *testing.T, text string) {
+		input, valid := rawjson.Tidy(domain.JSON(text))
+		outputs, err := filter.Run(t.Context(), input)
+		var want, got any
+		if !valid || json.Unmarshal([]byte(input), &want) != nil {
+			return
+		}
+		if err != nil || len(outputs) != 1 || json.Unmarshal([]byte(outputs[0]), &got) != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s gave %s, %v", input, outputs, err)
+		}
+	})
 }
