@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/mozilla-ai/any-llm-go/config"
@@ -27,8 +28,11 @@ import (
 )
 
 const (
-	replyTokens  = 16_000
+	// replyTokens includes thinking, and is about the most that Anthropic's SDK asks for without streaming.
+	replyTokens  = 20_000
 	replyTimeout = 10 * time.Minute
+	// noKey stands in for a key, without which the SDK would send the one in OPENAI_API_KEY.
+	noKey = "none"
 )
 
 // Model is one model of one provider.
@@ -46,6 +50,8 @@ type Model struct {
 	transport http.RoundTripper
 	// secrets blanks the credentials that must not leave in a prompt or a message.
 	secrets compact.Scrubber
+	// byResponses is set once the provider has sent us to that API.
+	byResponses atomic.Bool
 }
 
 // Open prepares a model, and sends nothing. Keys come from getenv.
@@ -67,9 +73,8 @@ func Open(choice string, getenv func(string) string, settings domain.Settings) (
 	if err != nil {
 		return nil, err
 	}
-	// With no key of ours, the SDK would send the one in OPENAI_API_KEY.
 	options := []config.Option{
-		config.WithAPIKey(cmp.Or(e.key, "none")), config.WithBaseURL(e.address), config.WithHTTPClient(&http.Client{Transport: transport}),
+		config.WithAPIKey(cmp.Or(e.key, noKey)), config.WithBaseURL(e.address), config.WithHTTPClient(&http.Client{Transport: transport}),
 	}
 	m := &Model{Name: strings.TrimSpace(choice), endpoint: e, transport: transport, cacheDir: settings.CacheDir, secrets: scrubber(e.key, settings)}
 	if e.provider == "anthropic" {
@@ -103,7 +108,7 @@ func (m *Model) Reply(ctx context.Context, messages []providers.Message, tools [
 	if m.endpoint.provider == "anthropic" {
 		params.MaxTokens = new(replyTokens) // the others default to the model's own limit
 	}
-	completion, err := m.client.Completion(ctx, params)
+	completion, err := m.complete(ctx, params)
 	switch {
 	case err != nil:
 		return providers.Message{}, m.explain(err)
@@ -113,6 +118,16 @@ func (m *Model) Reply(ctx context.Context, messages []providers.Message, tools [
 		return completion.Choices[0].Message, ErrCutOff
 	}
 	return completion.Choices[0].Message, nil
+}
+
+func (m *Model) complete(ctx context.Context, params providers.CompletionParams) (*providers.ChatCompletion, error) {
+	if !m.byResponses.Load() {
+		if completion, err := m.client.Completion(ctx, params); !needsResponses(err) {
+			return completion, err
+		}
+		m.byResponses.Store(true)
+	}
+	return m.respond(ctx, params)
 }
 
 // asProse retells a tool call or its result as text. Gemini refuses its own past
@@ -136,7 +151,7 @@ func (m *Model) explain(err error) error {
 	case errors.Is(err, llmerrors.ErrAuthentication):
 		fix = "check its API key"
 	case errors.Is(err, llmerrors.ErrModelNotFound):
-		fix = "check the model's name"
+		fix = "check the model's name, and that it has not been retired; --model chooses another"
 	case errors.Is(err, llmerrors.ErrContextLength):
 		fix = "send it less, with --include-tag or --include-path"
 	case errors.Is(err, llmerrors.ErrInvalidRequest):

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"encoding/pem"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -9,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mozilla-ai/any-llm-go/providers"
+	"github.com/tidwall/gjson"
 
 	"mcpgen/curate/llm/llmtest"
 	"mcpgen/plan"
@@ -119,7 +123,29 @@ func TestChoicesThatCannotWork(t *testing.T) {
 		}
 	}
 	got := Available(func(name string) string { return map[string]string{"GOOGLE_API_KEY": "k"}[name] })
-	if !slices.Equal(got, []string{"gemini/gemini-2.5-flash"}) {
+	if !slices.Equal(got, []string{"gemini/gemini-3.8-flash"}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestToolsMoveToTheResponsesAPIWhenToldTo(t *testing.T) {
+	server := llmtest.New(t, llmtest.Turn{Status: http.StatusBadRequest, Text: "Tools are refused here; use /v1/responses."},
+		llmtest.Turn{Tool: "count", Arguments: `{"to":7}`}, llmtest.Turn{Text: "Sev", CutOff: true})
+	m := open(t, "gpt-x", server, "")
+	tools := []providers.Tool{{Type: "function", Function: providers.Function{Name: "count", Parameters: map[string]any{"type": "object"}}}}
+	messages := []providers.Message{{Role: providers.RoleUser, Content: "Count with upstream-secret."}}
+	reply, err := m.Reply(t.Context(), messages, tools)
+	if err != nil || len(reply.ToolCalls) != 1 || reply.ToolCalls[0].Function.Arguments != `{"to":7}` {
+		t.Fatalf("got %+v, %v", reply, err)
+	}
+	messages = append(messages, reply, providers.Message{Role: providers.RoleTool, ToolCallID: reply.ToolCalls[0].ID, Content: "7"})
+	if reply, err = m.Reply(t.Context(), messages, tools); !errors.Is(err, ErrCutOff) || reply.ContentString() != "Sev" {
+		t.Errorf("got %+v, %v", reply, err)
+	}
+	last := server.Requests()[2]
+	got := gjson.Get(last.Body, "[store,tools.0.name,tools.0.strict,input.#.type,input.#.call_id]").Raw
+	want := `[false,"count",false,["function_call","function_call_output"],["call_1","call_1"]]`
+	if last.Path != "/v1/responses" || last.Key != llmtest.Key || got != want || strings.Contains(last.Body, "upstream-secret") {
+		t.Errorf("%s in %+v", got, last)
 	}
 }

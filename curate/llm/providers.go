@@ -24,9 +24,9 @@ type provider struct {
 // Gemini is reached at its OpenAI-compatible address: its own SDK brings in
 // gRPC, whose start-up every mcpgen command would pay for.
 var providerList = []provider{
-	{"anthropic", []string{"ANTHROPIC_API_KEY"}, []string{"ANTHROPIC_BASE_URL"}, "https://api.anthropic.com", []string{"claude"}, "claude-sonnet-4-5"},
-	{"openai", []string{"OPENAI_API_KEY"}, []string{"OPENAI_BASE_URL"}, "https://api.openai.com/v1", []string{"gpt", "chatgpt", "o1", "o3", "o4"}, "gpt-4.1"},
-	{"gemini", []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, []string{"GEMINI_BASE_URL"}, "https://generativelanguage.googleapis.com/v1beta/openai", []string{"gemini"}, "gemini-2.5-flash"},
+	{"anthropic", []string{"ANTHROPIC_API_KEY"}, []string{"ANTHROPIC_BASE_URL"}, "https://api.anthropic.com", []string{"claude"}, "claude-sonnet-5-5"},
+	{"openai", []string{"OPENAI_API_KEY"}, []string{"OPENAI_BASE_URL"}, "https://api.openai.com/v1", []string{"gpt", "chatgpt", "o1", "o3", "o4"}, "gpt-6.1-terra"},
+	{"gemini", []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, []string{"GEMINI_BASE_URL"}, "https://generativelanguage.googleapis.com/v1beta/openai", []string{"gemini"}, "gemini-3.8-flash"},
 	{"ollama", nil, []string{"OLLAMA_HOST"}, "http://localhost:11434", nil, ""},
 }
 

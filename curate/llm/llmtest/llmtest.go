@@ -1,5 +1,6 @@
 // Package llmtest is a scripted model on loopback, for tests. It speaks
-// Anthropic's Messages format and the Chat Completions format of the others.
+// Anthropic's Messages format, the Chat Completions format of the others, and
+// OpenAI's Responses format.
 package llmtest
 
 import (
@@ -86,6 +87,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, turn.message())
 	case strings.HasSuffix(r.URL.Path, "/chat/completions"):
 		fmt.Fprint(w, turn.completion())
+	case r.URL.Path == "/v1/responses":
+		fmt.Fprint(w, turn.response())
 	default:
 		http.NotFound(w, r)
 	}
@@ -112,4 +115,15 @@ func (t Turn) completion() string {
 		stop = "length"
 	}
 	return fmt.Sprintf(`{"id":"c1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"message":{"role":"assistant",%s},"finish_reason":%q}]}`, content, stop)
+}
+
+func (t Turn) response() string {
+	item, status := fmt.Sprintf(`{"type":"message","role":"assistant","content":[{"type":"output_text","text":%s}]}`, domain.Quote(t.Text)), "completed"
+	if t.Tool != "" {
+		item = fmt.Sprintf(`{"type":"function_call","id":"fc_1","call_id":"call_1","name":%q,"arguments":%s}`, t.Tool, domain.Quote(t.Arguments))
+	}
+	if t.CutOff {
+		status = "incomplete"
+	}
+	return fmt.Sprintf(`{"id":"resp_1","object":"response","status":%q,"output":[{"type":"reasoning","id":"rs_1","summary":[]},%s]}`, status, item)
 }
