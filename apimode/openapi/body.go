@@ -12,60 +12,12 @@ import (
 	"mcpgen/templates/domain"
 )
 
-const (
-	jsonMedia      = "application/json"
-	formMedia      = "application/x-www-form-urlencoded"
-	multipartMedia = "multipart/form-data"
-)
-
-// mediaPreference lists the kinds of request body, best for a model first.
-var mediaPreference = []func(media string) bool{
-	func(media string) bool { return domain.MediaType(media) == jsonMedia },
-	func(media string) bool {
-		return domain.IsJSON(media) && !strings.ContainsAny(media, "*") && !strings.Contains(media, "json-patch")
-	},
-	domain.IsJSON,
-	domain.IsForm,
-	domain.IsMultipart,
-	isWildcard,
-	isText,
-}
-
-func isWildcard(media string) bool {
-	return strings.Contains(media, "*") || !strings.Contains(media, "/")
-}
-
-func isText(media string) bool {
-	media = domain.MediaType(media)
-	return strings.HasPrefix(media, "text/") || strings.HasSuffix(media, "xml") || strings.HasSuffix(media, "yaml") ||
-		strings.HasSuffix(media, "graphql") || strings.HasSuffix(media, "sql")
-}
-
-// preferred gives the index of the best of several content types.
-func preferred(medias []string) int {
-	for _, matches := range mediaPreference {
-		if i := slices.IndexFunc(medias, matches); i >= 0 {
-			return i
-		}
-	}
-	return 0
-}
-
 // content is one way to send a request body.
 type content struct {
 	media, description string
 	required           bool
 	schema, encoding   value
 	example            domain.JSON
-}
-
-// offers gives the content types that a body or a reply lists, with their entries.
-func (r *reader) offers(holder value) (medias []string, entries []value) {
-	for entry := range holder.get("content").children() {
-		resolved, _ := r.resolve(entry) // a lost entry leaves a body of any shape
-		medias, entries = append(medias, strings.TrimSpace(entry.Key)), append(entries, resolved)
-	}
-	return medias, entries
 }
 
 func (r *reader) requestBody(op *apimode.Operation, body value) error {
@@ -81,7 +33,7 @@ func (r *reader) requestBody(op *apimode.Operation, body value) error {
 	}
 	return r.body(op, content{
 		media: medias[i], description: body.Str("description"), required: body.flag("required"),
-		schema: entries[i].get("schema"), encoding: entries[i].get("encoding"), example: r.example(entries[i]),
+		schema: wholeSchema(entries[i]), encoding: entries[i].get("encoding"), example: r.example(entries[i]),
 	})
 }
 
@@ -143,19 +95,6 @@ func (r *reader) body(op *apimode.Operation, c content) error {
 	whole.Schema = described(whole.Schema, c.description)
 	op.Params = append(op.Params, whole)
 	return nil
-}
-
-// concrete turns a range such as */* into a type that a request can declare.
-func concrete(media string, s *shape) string {
-	switch {
-	case !isWildcard(media):
-		return media
-	case strings.HasPrefix(media, "text/") && !domain.IsJSON(media):
-		return "text/plain"
-	case s.binary || slices.Contains([]string{"image/*", "audio/*", "video/*"}, media):
-		return "application/octet-stream"
-	}
-	return jsonMedia
 }
 
 // fields gives a parameter for each top-level field of a body.

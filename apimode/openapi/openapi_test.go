@@ -2,6 +2,7 @@ package openapi_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -45,6 +46,39 @@ func TestASpecInSeveralFiles(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestReferencesByIdentity(t *testing.T) {
+	const rest = `
+$self: https://published.example/api/main
+components: {schemas: {
+  Flag: {type: boolean},
+  Count: {$id: schemas/count, $dynamicAnchor: count, type: integer},
+  Own: {$id: schemas/own, $defs: {n: {type: number}}, allOf: [{$ref: '#/$defs/n'}]},
+  Near: {$id: schemas/near, allOf: [{$ref: count}]},
+  Loose: {$id: schemas/loose, allOf: [{$ref: '#/components/schemas/Flag'}]}}}`
+	beside := func(_ context.Context, location string) ([]byte, error) {
+		if location != "http://mirror.example/v1/shared" {
+			return nil, errors.New("no such document")
+		}
+		return []byte("List: {type: array}"), nil
+	}
+	for ref, want := range map[string]string{
+		"https://published.example/api/main#/components/schemas/Flag": "boolean",
+		"https://published.example/api/shared#/List":                  "array",
+		"https://published.example/api/schemas/count":                 "integer",
+		"schemas/own#/$defs/n":                                        "number",
+		"#count":                                                      "integer",
+		"#/components/schemas/Own":                                    "number",
+		"#/components/schemas/Near":                                   "integer",
+		"#/components/schemas/Loose":                                  "boolean",
+	} {
+		text := spec(v3, "get /a", "parameters: [{name: p, in: query, schema: {$ref: '"+ref+"'}}]") + rest
+		p := read(t, text, "http://mirror.example/v1/spec.yaml", openapi.Options{Fetch: beside})
+		if len(p.Tools) != 1 || !slices.Contains(p.Tools[0].Input.Properties[0].Schema.Type, want) {
+			t.Errorf("%s is no %s: %v", ref, want, p.Dropped)
+		}
 	}
 }
 

@@ -25,8 +25,18 @@ const (
 // site is where the spec defines an operation.
 type site struct {
 	method, path string
-	item, node   value
-	fault        error
+	node         value
+	// items holds the path item and then, if it has a $ref, the one that it refers to.
+	items []value
+	fault error
+}
+
+// shared gives a field of the path item. Beside a $ref, its own comes first.
+func (s site) shared(key string) (found value) {
+	for _, item := range s.items {
+		found = firstOf(found, item.get(key))
+	}
+	return found
 }
 
 func (r *reader) operations() ([]apimode.Operation, error) {
@@ -72,15 +82,10 @@ func (r *reader) appendSites(sites []site, item value) []site {
 		}
 		holders = append(holders, target)
 	}
-	// Beside a $ref, the path item's own parameters and servers come first.
-	shared := holders[len(holders)-1]
-	if item.Get("parameters") != nil || item.Get("servers") != nil {
-		shared = item
-	}
 	start := len(sites)
 	add := func(method string, node value) {
 		if !slices.ContainsFunc(sites[start:], func(s site) bool { return s.method == method }) {
-			sites = append(sites, site{method: method, path: path, item: shared, node: node})
+			sites = append(sites, site{method: method, path: path, items: holders, node: node})
 		}
 	}
 	for _, holder := range holders {
@@ -114,11 +119,11 @@ func (r *reader) operation(op *apimode.Operation, s site) error {
 	}
 	op.Summary, op.Description = node.Str("summary"), node.Str("description")
 	if op.Summary == "" && op.Description == "" {
-		op.Summary, op.Description = s.item.Str("summary"), s.item.Str("description")
+		op.Summary, op.Description = s.shared("summary").text(), s.shared("description").text()
 	}
-	op.Server = cmp.Or(r.server(node.get("servers")), r.server(s.item.get("servers")))
+	op.Server = cmp.Or(r.server(node.get("servers")), r.server(s.shared("servers")))
 	r.security(op, node)
-	if err := r.parameters(op, s.item, node); err != nil {
+	if err := r.parameters(op, s.shared("parameters"), node); err != nil {
 		return err
 	}
 	if err := r.requestBody(op, node.get("requestBody")); err != nil {

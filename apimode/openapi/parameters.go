@@ -27,12 +27,12 @@ const maxNotes = 5
 var transportHeaders = []string{"accept", "content-type", "content-length", "host", "accept-encoding", "transfer-encoding", "connection"}
 
 // parameters reads a path's parameters and then its operation's, which override them.
-func (r *reader) parameters(op *apimode.Operation, item, node value) error {
+func (r *reader) parameters(op *apimode.Operation, shared, node value) error {
 	var body value
 	positions := map[[2]string]int{}
-	op.Params = make([]apimode.Param, 0, len(item.Get("parameters").Items())+len(node.Get("parameters").Items()))
-	for _, holder := range []value{item, node} {
-		list, err := r.resolve(holder.get("parameters"))
+	op.Params = make([]apimode.Param, 0, len(shared.Items())+len(node.Get("parameters").Items()))
+	for _, list := range []value{shared, node.get("parameters")} {
+		list, err := r.resolve(list)
 		if err != nil {
 			return fmt.Errorf("parameters: %w", err)
 		}
@@ -42,6 +42,9 @@ func (r *reader) parameters(op *apimode.Operation, item, node value) error {
 			param, definition, err := r.parameter(entry)
 			if err != nil {
 				return fmt.Errorf("parameters[%d]: %w", i, err)
+			}
+			if param.In == domain.InQueryString {
+				op.Parts = r.queryParts(definition)
 			}
 			key := [2]string{string(param.In), param.Name}
 			if param.In == domain.InHeader {
@@ -105,9 +108,8 @@ func (r *reader) define(v value) (apimode.Param, error) {
 		return param, fmt.Errorf("%q cannot be the name of a %s", param.Name, param.In)
 	}
 	schema := v.get("schema")
-	for media := range v.get("content").children() {
-		param.Media, schema = media.Key, media.get("schema")
-		break
+	if medias, entries := r.offers(v); len(medias) > 0 {
+		param.Media, schema = medias[0], entries[0].get("schema")
 	}
 	if schema.Node == nil && param.Media == "" {
 		schema = v // Swagger puts the schema's keywords in the parameter
@@ -131,6 +133,19 @@ func (r *reader) define(v value) (apimode.Param, error) {
 		param.Style = r.style(v, param.In)
 	}
 	return param, nil
+}
+
+// queryParts reads the encodings of a form that is the whole query string.
+func (r *reader) queryParts(definition value) (parts []domain.Param) {
+	_, entries := r.offers(definition)
+	for _, entry := range entries {
+		for encoding := range entry.get("encoding").children() {
+			var field apimode.Param
+			r.encode(&field, anything, encoding, false)
+			parts = append(parts, domain.Param{In: domain.InQueryString, Name: encoding.Key, Style: field.Style, Media: field.Media})
+		}
+	}
+	return parts
 }
 
 // described gives a schema with another description, if there is one.

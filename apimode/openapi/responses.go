@@ -27,7 +27,7 @@ func (r *reader) responses(op *apimode.Operation, node value) {
 	schema := success.get("schema")
 	medias, entries := r.offers(success)
 	if len(medias) > 0 {
-		schema = entries[preferred(medias)].get("schema")
+		schema = wholeSchema(entries[preferred(medias)])
 	} else if r.swagger {
 		medias = cmp.Or(node.Get("produces"), r.spec.Get("produces")).Strings()
 	}

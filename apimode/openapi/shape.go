@@ -63,7 +63,7 @@ func (r *reader) shape(v value) *shape {
 		return known
 	}
 	r.shapes[v.Node] = anything // for a schema that is, in the end, its own base
-	s := r.readShape(v)
+	s := r.readShape(scoped(v))
 	r.shapes[v.Node] = s
 	return s
 }

@@ -123,6 +123,18 @@ func TestRequests(t *testing.T) {
 		"querystring": {
 			spec(v3, "query /a", "parameters: [{name: q, in: querystring, content: {"+form+": {}}}]"), `{"q":{"a":"b c"}}`, "QUERY /a?a=b%20c",
 		},
+		"encoded querystring": {
+			spec(v3, "get /a", "parameters: [{name: q, in: querystring, content: {"+form+": {encoding: {a: {explode: false}}}}}]"),
+			`{"q":{"a":[1,2],"b":[1,2]}}`, "GET /a?a=1,2&b=1&b=2",
+		},
+		"content by reference": {
+			query(v3, "content: {application/json: {$ref: '#/components/mediaTypes/N'}}") + "\ncomponents: {mediaTypes: {N: {schema: {type: integer}}}}",
+			`{"p":[]}`, refused,
+		},
+		"path item beside a reference": {
+			v3 + "\npaths: {/a: {$ref: '#/x', servers: [{url: /own}]}}\nx: {get: {}, parameters: [{name: p, in: query}]}", `{"p":1}`, "GET /own/a?p=1",
+		},
+		"lines by item": {body("application/jsonl", "itemSchema: {type: integer}"), `{"body":[1,2]}`, "POST /a | application/jsonl | 1\n2\n"},
 		"odd names": {
 			spec(v3, "get /a", `parameters: [{name: $top, in: query}, {name: "f[x]", in: query}, {name: jq, in: query}]`),
 			`{"top":1,"f_x":2,"query_jq":3}`, "GET /a?%24top=1&f%5Bx%5D=2&jq=3",

@@ -36,7 +36,7 @@ type input struct {
 }
 
 func newRequest(base string, route *domain.Route, api *domain.API, inputs []input) (*request, error) {
-	target, err := newURL(base, route.Path, inputs)
+	target, err := newURL(base, route.Path, inputs, api.Parts)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func newRequest(base string, route *domain.Route, api *domain.API, inputs []inpu
 	return r, r.setBody(api, inputs)
 }
 
-func newURL(base, template string, inputs []input) (*url.URL, error) {
+func newURL(base, template string, inputs []input, parts []domain.Param) (*url.URL, error) {
 	// Specs put a fragment or a fixed query in a path to tell operations apart.
 	template, _, _ = strings.Cut(template, "#")
 	template, fixed, _ := strings.Cut(template, "?")
@@ -66,7 +66,7 @@ func newURL(base, template string, inputs []input) (*url.URL, error) {
 	if err != nil || target.Host == "" {
 		return nil, domain.Errorf(domain.UpstreamUnreachable, "the API's address is not known; set MCPGEN_BASE_URL")
 	}
-	target.RawQuery = newQuery(fixed, inputs)
+	target.RawQuery = newQuery(fixed, inputs, parts)
 	return target, nil
 }
 
@@ -112,7 +112,7 @@ func pathValue(in input) (string, error) {
 	return value, nil
 }
 
-func newQuery(fixed string, inputs []input) string {
+func newQuery(fixed string, inputs []input, fields []domain.Param) string {
 	var parts []string
 	for part := range strings.SplitSeq(fixed, "&") {
 		name, _, _ := strings.Cut(part, "=")
@@ -128,7 +128,7 @@ func newQuery(fixed string, inputs []input) string {
 		case in.In == domain.InQuery:
 			parts = append(parts, joinPairs(pairs(in.Param, in.value, escapeAll), "&"))
 		case in.In == domain.InQueryString && domain.IsForm(in.Media):
-			parts = append(parts, encodeForm(split(in.value, nil)))
+			parts = append(parts, encodeForm(split(in.value, fields)))
 		case in.In == domain.InQueryString:
 			parts = append(parts, escapeAll(inMedia(in.value, in.Media)))
 		}
