@@ -3,14 +3,10 @@ package builder
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"mcpgen/apimode/openapi"
 	"mcpgen/builder/store"
-	"mcpgen/crawl"
 	"mcpgen/plan"
 )
 
@@ -155,81 +151,6 @@ func (b *Builder) change(ctx context.Context, args buildArgs, read reader) (*ser
 	view.AddedTools, view.AddedCount = toolsOnlyIn(content.Plan, oldPlan)
 	view.RemovedTools, view.RemovedCount = toolsOnlyIn(oldPlan, content.Plan)
 	return view, nil
-}
-
-// readSource reads the server's URL afresh. Credentials in the URL serve this once, and are not kept.
-func (b *Builder) readSource(ctx context.Context, server *store.Server) (store.Content, error) {
-	if server.Redacted {
-		return store.Content{}, invalid("this server's URL held credentials, which are not stored, so it cannot be read again; " +
-			"give the URL to reupload_openapi_spec_from_url if it is a spec, or else create a new server")
-	}
-	address := strings.TrimSpace(server.URL)
-	server.URL = crawl.Clean(address)
-	server.Redacted = server.URL != address
-	if server.Options.Mode == plan.OpenAPI {
-		d, err := b.fetch(ctx, address)
-		if err != nil {
-			return store.Content{}, err
-		}
-		server.Location = d.location
-		return b.readSpec(ctx, server, d.text)
-	}
-	// Only a site's own login helps in reading it. An API's is checked against the plan.
-	settings := b.settingsFor(address)
-	if secret, err := b.secret(server, server.URL); err == nil {
-		settings.Username, settings.Password = secret.Username, secret.Password
-	}
-	server.Location = server.URL
-	p, err := b.planOf(ctx, document{location: address}, server.Options, settings)
-	return store.Content{Plan: p}, err
-}
-
-func (b *Builder) readSpec(ctx context.Context, server *store.Server, text []byte) (store.Content, error) {
-	if !openapi.Is(text) {
-		return store.Content{}, notASpec(errors.New(`it has no "openapi" or "swagger" field`))
-	}
-	p, err := b.planOf(ctx, document{text, server.Location}, server.Options, b.settings())
-	return store.Content{Plan: p, Spec: text}, err
-}
-
-// prove checks that a plan may be hosted and does start, and records its outcome.
-func (b *Builder) prove(server *store.Server, p *plan.Plan) error {
-	if err := b.checkCap(p); err != nil {
-		return err
-	}
-	if len(p.Tools) == 0 {
-		return invalid("no operation is left to host; widen profile or tool_filter")
-	}
-	if _, err := webURL("", p.BaseURL); err != nil {
-		return invalid("the source does not say where its API is; give base_url")
-	}
-	server.Name, server.Kind, server.BaseURL = cmp.Or(server.Name, p.Name), p.Source.Kind, p.BaseURL
-	server.ToolCount, server.DroppedCount = len(p.Tools), len(p.Dropped)
-	server.Partial = slices.ContainsFunc(p.Dropped, func(d plan.Dropped) bool { return d.By == plan.BySource })
-	trial, err := b.start(server, p)
-	if err != nil {
-		return err
-	}
-	return trial.Close()
-}
-
-// checkCap counts the operations that pass the filter, whatever the profile.
-func (b *Builder) checkCap(p *plan.Plan) error {
-	count := len(p.Tools) + withheld(p)
-	if limit := b.config.MaxOperations; limit > 0 && count > limit {
-		return invalid("%d operations pass the filter, and this builder's cap is %d; narrow tool_filter", count, limit)
-	}
-	return nil
-}
-
-// withheld counts the operations that pass the filter, and that the profile leaves out.
-func withheld(p *plan.Plan) (count int) {
-	for _, dropped := range p.Dropped {
-		if dropped.By == plan.ByProfile {
-			count++
-		}
-	}
-	return count
 }
 
 func (b *Builder) outcome(server store.Server, p *plan.Plan) *serverView {

@@ -15,6 +15,7 @@ import (
 
 	bt "mcpgen/builder/buildertest"
 	"mcpgen/builder/secrets"
+	"mcpgen/templates/adapter/mcp/mcptest"
 	"mcpgen/testdata/site"
 )
 
@@ -124,18 +125,12 @@ func TestNoCallFailsWhileUpdatesSwap(t *testing.T) {
 	}
 }
 
-type approver struct{}
-
-func (approver) Elicit(context.Context, mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
-	return &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{Action: mcp.ElicitationResponseActionAccept}}, nil
-}
-
 func TestHostedWriteNeedsApproval(t *testing.T) {
 	shop, _, c := local(t)
 	server := bt.Call[bt.Server](c, create, bt.Args{"spec_url": shop.SpecURL, "profile": "standard"})
 	bt.Connect(t, server.GatewayURL).Refuses("create_note", bt.Args{"text": "hi"}, "APPROVAL_DENIED")
 	equal(t, "writes sent unapproved", len(shop.Received("/api/notes", "")), 0)
-	approving, err := bt.Dial(t, server.GatewayURL, nil, client.WithElicitationHandler(approver{}))
+	approving, err := bt.Dial(t, server.GatewayURL, nil, client.WithElicitationHandler(mcptest.Accept))
 	check(t, err)
 	approving.Gives("create_note", bt.Args{"text": "hi"}, `"saved":true`)
 }

@@ -114,7 +114,3 @@ func tenant(ctx context.Context) string {
 	caller, _ := domain.CallerOf(ctx)
 	return caller.Tenant
 }
-
-func invalid(format string, args ...any) error {
-	return domain.Errorf(domain.ValidationError, format, args...)
-}

@@ -3,7 +3,6 @@ package builder
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"mcpgen/apimode/openapi/trim"
 	"mcpgen/plan"
@@ -51,12 +50,7 @@ func (b *Builder) catalog(ctx context.Context, address string) (*catalog, error)
 	return c, nil
 }
 
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > maxSummary {
-		return string(runes[:maxSummary]) + "…"
-	}
-	return text
-}
+func shorten(text string) string { return plan.OneLine(text, maxSummary) }
 
 // matching gives the keys of the operations that pass a filter.
 func matching(spec *trim.Spec, filter plan.Filter) (map[string]bool, error) {
@@ -76,25 +70,4 @@ func matching(spec *trim.Spec, filter plan.Filter) (map[string]bool, error) {
 		}
 	}
 	return keys, nil
-}
-
-// window is the part of a long list that a caller asks for.
-type window struct {
-	Limit  int `json:"limit"`
-	Offset int `json:"offset"`
-}
-
-// rest says what follows a window.
-type rest struct {
-	Omitted    int `json:"omitted,omitempty"`
-	NextOffset int `json:"next_offset,omitempty"`
-}
-
-func cut[T any](items []T, w window, usual int) ([]T, rest) {
-	items = items[min(w.Offset, len(items)):]
-	size := cmp.Or(w.Limit, usual)
-	if len(items) <= size {
-		return append([]T{}, items...), rest{}
-	}
-	return slices.Clip(items[:size]), rest{len(items) - size, w.Offset + size}
 }

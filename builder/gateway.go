@@ -1,8 +1,6 @@
 package builder
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -10,8 +8,6 @@ import (
 
 	"mcpgen/builder/picker"
 	"mcpgen/builder/store"
-	"mcpgen/host"
-	"mcpgen/plan"
 	"mcpgen/templates/adapter/mcp"
 	"mcpgen/templates/adapter/upstream"
 	"mcpgen/templates/app"
@@ -78,38 +74,6 @@ func (b *Builder) serveHosted(w http.ResponseWriter, r *http.Request) {
 	case r.Context().Err() == nil:
 		http.Error(w, b.stored(err).Error(), http.StatusServiceUnavailable)
 	}
-}
-
-func (b *Builder) startStored(ctx context.Context, wanted store.Server) (*app.App, error) {
-	server, packed, err := b.store.Load(ctx, wanted.Owner, wanted.ID)
-	if err != nil {
-		return nil, err
-	}
-	p, err := packed.Plan()
-	if err != nil {
-		return nil, explain(err)
-	}
-	return b.start(&server, p)
-}
-
-func (b *Builder) start(server *store.Server, p *plan.Plan) (*app.App, error) {
-	service, err := p.Service()
-	if err != nil {
-		return nil, explain(err)
-	}
-	service.Name, service.Description = server.Name, cmp.Or(server.Description, service.Description)
-	// Only the operator may loosen approval, whatever a fetched plan says.
-	service.Approval = domain.ApprovalElicit
-	settings := b.settings()
-	settings.SealKey += server.ID // one server's cursors and approvals are no good on another
-	if err := b.lend(server, service, &settings); err != nil {
-		return nil, err
-	}
-	running, err := host.New(service, settings)
-	if err != nil {
-		return nil, explain(err)
-	}
-	return running, nil
 }
 
 // httpOptions let a shared builder be reached by any name, since its callers hold keys.

@@ -100,15 +100,15 @@ func (b *Builder) Serve(ctx context.Context, listener net.Listener, withTools bo
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	server.RegisterOnShutdown(b.live.stop)
-	announced := []any{"picker", b.config.URL + pickerPath}
+	announce := log
 	if withTools {
 		own := mcp.Handler(b.app, b.httpOptions())
 		routes.Handle("/mcp", own)
 		routes.Handle("/mcp/{$}", own)
 		server.RegisterOnShutdown(own.Close)
-		announced = append([]any{"url", b.config.URL + "/mcp"}, announced...)
+		announce = log.With("url", b.config.URL+"/mcp")
 	}
-	log.Info("listening", announced...)
+	announce.Info("listening", "picker", b.config.URL+pickerPath)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

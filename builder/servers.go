@@ -3,7 +3,6 @@ package builder
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -56,22 +55,6 @@ func (b *Builder) view(s store.Server) *serverView {
 		AuthProvider: cmp.Or(s.AuthProvider, noAuth),
 		Revision:     s.Revision, CreatedAt: s.Created, UpdatedAt: s.Updated,
 	}
-}
-
-// stored gives a failure of the store in words for a caller. The database's own
-// message is for the operator alone.
-func (b *Builder) stored(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, store.ErrNotFound):
-		return invalid("there is no server with that id; list_openapi_mcp_servers gives the ids")
-	case errors.Is(err, store.ErrChanged):
-		return &domain.Error{Code: domain.ValidationError, Retryable: true,
-			Message: "another call changed the server meanwhile, so this one changed nothing; try again"}
-	}
-	b.config.Settings.Log.Error("the database failed", "error", err)
-	return &domain.Error{Code: domain.InternalError, Retryable: true, Message: "the builder's database failed; try again, or ask its operator to read the log"}
 }
 
 type serverArgs struct {

@@ -1,9 +1,8 @@
-// Package buildertest has what the builder's tests share: a real MCP client, and
-// a small API that publishes its own spec.
+// Package buildertest has what the builder's tests share: assertions on calls
+// through mcptest's client, and a small API that publishes its own spec.
 package buildertest
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -13,6 +12,9 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"mcpgen/templates/adapter/mcp/mcptest"
+	"mcpgen/templates/domain"
 )
 
 // Args are the arguments of a call.
@@ -50,13 +52,8 @@ func Dial(t testing.TB, url string, headers []string, options ...client.ClientOp
 
 // Open connects by any transport, for as long as the test runs.
 func Open(t testing.TB, connection transport.Interface, options ...client.ClientOption) (*Client, error) {
-	c := &Client{client.NewClient(connection, options...), t}
-	t.Cleanup(func() { c.Close() })
-	if err := c.Start(context.Background()); err != nil {
-		return nil, err
-	}
-	_, err := c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "test", Version: "1"}}})
-	return c, err
+	session, err := mcptest.Open(t, connection, options...)
+	return &Client{session, t}, err
 }
 
 // Connect is Dial for a connection that must succeed.
@@ -71,15 +68,15 @@ func Connect(t testing.TB, url string, headers ...string) *Client {
 
 // Try calls a tool, and gives its text as the result or as the error.
 func (c *Client) Try(tool string, args Args) (string, error) {
-	result, err := c.CallTool(c.t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
+	arguments, err := domain.Encode(args)
 	if err != nil {
 		return "", err
 	}
-	text := mcp.GetTextFromContent(result.Content[0])
-	if result.IsError {
-		return "", errors.New(text)
+	reply, err := mcptest.CallTool(c.t.Context(), c.Client, tool, arguments)
+	if reply.IsError {
+		return "", errors.New(reply.Text)
 	}
-	return text, nil
+	return reply.Text, err
 }
 
 // Gives checks that a call succeeds with a text that holds each part.

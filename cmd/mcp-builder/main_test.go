@@ -81,7 +81,7 @@ func TestBadStart(t *testing.T) {
 		args, says string
 		exit       int
 	}{
-		{"--transport sse", "use stdio or http", 2},
+		{"--transport sse", "one of stdio, http", 2},
 		{"--port 70000", "0 to 65535", 2},
 		{"--transport http --host 0.0.0.0", "MCPGEN_CLIENT_KEYS", 2},
 		{"--transport http --public-url https://builder.example", "MCPGEN_CLIENT_KEYS", 2},

@@ -9,7 +9,8 @@ import (
 	"mcpgen/templates/domain"
 )
 
-// schema is the part of JSON Schema that Go types need.
+// schema is the part of JSON Schema that Go types need, while it is being built:
+// a use of a named type stays a link until it is known whether to spell it out.
 type schema struct {
 	Ref             string        `json:"$ref,omitempty"`
 	Type            string        `json:"type,omitempty"`

@@ -111,15 +111,11 @@ func Run(t testing.TB, program string, answer Answer, env ...string) *Client {
 
 func connect(t testing.TB, wire transport.Interface, answer Answer) *Client {
 	t.Helper()
-	c := &Client{t: t, Listed: map[string]sdk.Tool{}, mcp: client.NewClient(wire, client.WithElicitationHandler(answer))}
-	if err := c.mcp.Start(t.Context()); err != nil {
+	session, err := Open(t, wire, client.WithElicitationHandler(answer))
+	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = c.mcp.Close() })
-	hello := sdk.InitializeParams{ProtocolVersion: sdk.LATEST_PROTOCOL_VERSION, ClientInfo: sdk.Implementation{Name: "mcptest", Version: "1"}}
-	if _, err := c.mcp.Initialize(t.Context(), sdk.InitializeRequest{Params: hello}); err != nil {
-		t.Fatal(err)
-	}
+	c := &Client{t: t, Listed: map[string]sdk.Tool{}, mcp: session}
 	list, err := c.mcp.ListTools(t.Context(), sdk.ListToolsRequest{})
 	if err != nil {
 		t.Fatal(err)
@@ -163,15 +159,11 @@ func (c *Client) Try(tool domain.Tool) Reply {
 // Call calls a listed tool.
 func (c *Client) Call(name string, arguments domain.JSON) Reply {
 	c.t.Helper()
-	result, err := c.mcp.CallTool(c.t.Context(), sdk.CallToolRequest{Params: sdk.CallToolParams{Name: name, Arguments: arguments}})
+	reply, err := CallTool(c.t.Context(), c.mcp, name, arguments)
 	if err != nil {
 		c.t.Fatalf("%s: %v", name, err)
 	}
-	var text strings.Builder
-	for _, content := range result.Content {
-		text.WriteString(sdk.GetTextFromContent(content))
-	}
-	return Reply{Text: text.String(), Structured: result.RawStructuredContent, IsError: result.IsError}
+	return reply
 }
 
 // WithExamples gives the tools that have an example, or that need no arguments.

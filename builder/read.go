@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"strings"
 
+	"mcpgen/apimode/openapi"
 	"mcpgen/apimode/openapi/trim"
+	"mcpgen/builder/store"
 	"mcpgen/crawl"
 	"mcpgen/plan"
 	"mcpgen/source"
@@ -91,10 +93,6 @@ func (b *Builder) fetchSpec(ctx context.Context, address string) (document, *tri
 	return d, spec, nil
 }
 
-func notASpec(cause error) error {
-	return invalid("that is not an OpenAPI or Swagger spec (%v); for documentation or a website, use create_mcp_from_url", cause)
-}
-
 // planOf reads a source: a spec's text if there is one, or else the site at the location.
 func (b *Builder) planOf(ctx context.Context, d document, options plan.Options, settings domain.Settings) (*plan.Plan, error) {
 	defer b.live.worked()
@@ -108,18 +106,37 @@ func (b *Builder) planOf(ctx context.Context, d document, options plan.Options, 
 	return p, nil
 }
 
-// asArguments respells the flags and variables that the sources' messages name.
-var asArguments = strings.NewReplacer("--base-url", "base_url", "--profile", "profile", "--mode", "mode", "--max-pages", "max_pages",
-	"put a token in MCPGEN_UPSTREAM_TOKEN", "use auth_provider")
-
-// explain gives a source's failure the code that a caller can act on.
-func explain(err error) error {
-	explained := domain.Error{Code: domain.UpstreamError}
-	if cause, ok := errors.AsType[*domain.Error](err); ok {
-		explained = *cause
-	} else if plan.ExitOf(err) != plan.ExitFailure {
-		explained.Code = domain.ValidationError
+// readSource reads the server's URL afresh. Credentials in the URL serve this once, and are not kept.
+func (b *Builder) readSource(ctx context.Context, server *store.Server) (store.Content, error) {
+	if server.Redacted {
+		return store.Content{}, invalid("this server's URL held credentials, which are not stored, so it cannot be read again; " +
+			"give the URL to reupload_openapi_spec_from_url if it is a spec, or else create a new server")
 	}
-	explained.Message = asArguments.Replace(err.Error())
-	return &explained
+	address := strings.TrimSpace(server.URL)
+	server.URL = crawl.Clean(address)
+	server.Redacted = server.URL != address
+	if server.Options.Mode == plan.OpenAPI {
+		d, err := b.fetch(ctx, address)
+		if err != nil {
+			return store.Content{}, err
+		}
+		server.Location = d.location
+		return b.readSpec(ctx, server, d.text)
+	}
+	// Only a site's own login helps in reading it. An API's is checked against the plan.
+	settings := b.settingsFor(address)
+	if secret, err := b.secret(server, server.URL); err == nil {
+		settings.Username, settings.Password = secret.Username, secret.Password
+	}
+	server.Location = server.URL
+	p, err := b.planOf(ctx, document{location: address}, server.Options, settings)
+	return store.Content{Plan: p}, err
+}
+
+func (b *Builder) readSpec(ctx context.Context, server *store.Server, text []byte) (store.Content, error) {
+	if !openapi.Is(text) {
+		return store.Content{}, notASpec(errors.New(`it has no "openapi" or "swagger" field`))
+	}
+	p, err := b.planOf(ctx, document{text, server.Location}, server.Options, b.settings())
+	return store.Content{Plan: p, Spec: text}, err
 }
