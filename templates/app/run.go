@@ -82,6 +82,8 @@ func (a *App) runWrite(ctx context.Context, c *call) (domain.Result, error) {
 
 // runFunc holds to the deadline even if the function ignores its context.
 func (a *App) runFunc(ctx context.Context, c *call) (domain.Result, error) {
+	report := ctx
+	ctx = domain.WithProgress(ctx, func(message string) { domain.Progress(report, a.scrubber(c.caller).Text(message)) })
 	var value json.RawMessage
 	done := make(chan error, 1)
 	go func() {

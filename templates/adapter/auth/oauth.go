@@ -43,11 +43,15 @@ func newOAuthSource(k *keeper) *oauthSource {
 			address = resolved.String()
 		}
 	}
+	endpoint := oauth2.Endpoint{TokenURL: address}
+	if s.OAuth.ClientID == "" {
+		endpoint.AuthStyle = oauth2.AuthStyleInParams // or an empty client would try to authenticate
+	}
 	return &oauthSource{
 		settings: s,
 		config: oauth2.Config{
 			ClientID: s.OAuth.ClientID, ClientSecret: s.OAuth.ClientSecret,
-			Endpoint: oauth2.Endpoint{TokenURL: address}, Scopes: k.service.Auth.Scopes,
+			Endpoint: endpoint, Scopes: k.service.Auth.Scopes,
 		},
 		// A redirect would take the secrets in the form to another address.
 		client: &http.Client{Transport: k.transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},

@@ -63,7 +63,7 @@ func share(w http.ResponseWriter, r *http.Request, origin string) bool {
 	header := w.Header()
 	header.Add("Vary", "Origin")
 	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Mcp-Session-Id")
+	header.Set("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate")
 	if r.Method != http.MethodOptions {
 		return true
 	}

@@ -2,7 +2,7 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"time"
@@ -25,11 +25,10 @@ const (
 // over the older SSE transport.
 type HTTP struct {
 	*bridge
-	door      door
-	transport interface {
-		http.Handler
-		Shutdown(context.Context) error
-	}
+	door door
+	// handler is the transport, with what this package adds around it.
+	handler   http.Handler
+	transport interface{ Shutdown(context.Context) error }
 	// closing ends the streams that clients hold open.
 	closing context.Context
 	close   context.CancelFunc
@@ -41,16 +40,18 @@ func Handler(a *app.App, o Options) *HTTP {
 	h := &HTTP{bridge: newBridge(a), door: newDoor(a, o)}
 	h.closing, h.close = context.WithCancel(context.Background())
 	if o.transport() == TransportSSE {
-		h.transport = server.NewSSEServer(h.server,
+		sse := server.NewSSEServer(h.server,
 			server.WithSSEEndpoint(ssePath), server.WithMessageEndpoint(sseMessagePath), server.WithKeepAliveInterval(heartbeat),
 			server.WithSSEDisableLocalhostProtection(true), server.WithSSEMaxRequestBodyBytes(app.MaxMessageBytes),
 			server.WithSessionIDGenerator(func(_ context.Context, r *http.Request) (string, error) { return newSessionID(r), nil }))
+		h.handler, h.transport = sse, sse
 		return h
 	}
-	h.transport = server.NewStreamableHTTPServer(h.server,
+	streamable := server.NewStreamableHTTPServer(h.server,
 		server.WithSessionIdManagerResolver(sessionIDs{ended: &recent[struct{}]{}}), server.WithSessionIdleTTL(sessionIdle),
 		server.WithHeartbeatInterval(heartbeat), server.WithDisableLocalhostProtection(true),
 		server.WithMaxRequestBodyBytes(app.MaxMessageBytes), server.WithStreamableHTTPLogger(a.Settings().Log))
+	h.handler, h.transport = withBatches(withSplicing(streamable)), streamable
 	return h
 }
 
@@ -70,7 +71,7 @@ func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	caller, err := h.identify(r)
 	if err != nil {
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Set("WWW-Authenticate", challenge(r))
 		refuse(w, http.StatusUnauthorized, err.Error())
 		return
 	}
@@ -85,14 +86,8 @@ func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer cancel()
 		defer context.AfterFunc(h.closing, cancel)()
 	}
-	// The older transport answers on another request's stream.
-	if _, streamable := h.transport.(*server.StreamableHTTPServer); streamable && r.Method == http.MethodPost {
-		var parts *splicer
-		ctx, parts = withSplicer(ctx)
-		w = splicedResponse{w, parts}
-	}
 	w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold back a question for the person
-	h.transport.ServeHTTP(w, r.WithContext(ctx))
+	h.handler.ServeHTTP(w, r.WithContext(ctx))
 }
 
 func (h *HTTP) identify(r *http.Request) (domain.Caller, error) {
@@ -114,8 +109,17 @@ func (h *HTTP) identify(r *http.Request) (domain.Caller, error) {
 	return presented, err
 }
 
+// challenge has an error only for a request that presented something, as RFC 6750 asks.
+func challenge(r *http.Request) string {
+	if r.Header.Get("Authorization") == "" && r.Header.Get("X-Api-Key") == "" {
+		return `Bearer realm="mcp"`
+	}
+	return `Bearer realm="mcp", error="invalid_token"`
+}
+
+// refuse answers with an error that has no id, since no message has been read.
 func refuse(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, message, nil))
+	_, _ = fmt.Fprintf(w, `{"jsonrpc":"2.0","error":{"code":%d,"message":%s}}`+"\n", mcp.INVALID_REQUEST, domain.Quote(message))
 }

@@ -48,7 +48,10 @@ func (p *prompt) Approve(ctx context.Context, request domain.ApprovalRequest) er
 		if !p.questions.redeem(p.reply.RequestState, request) {
 			return errors.New("the answer is for another call, was used already, or came too late; call again")
 		}
-		return verdict(server.ElicitationResponse(p.reply.InputResponses, questionID))
+		// A repeat that lacks the answer is asked again.
+		if answer := server.ElicitationResponse(p.reply.InputResponses, questionID); answer != nil {
+			return verdict(answer)
+		}
 	}
 	deadline, _ := ctx.Deadline()
 	state := p.questions.open(request, deadline)
@@ -65,13 +68,12 @@ func (p *prompt) canAsk(ctx context.Context, info *server.RequestProtocolInfo) e
 		}
 	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok && session.GetClientInfo().Name != "" {
 		declared = session.GetClientCapabilities().Elicitation
+	} else if agreed := p.greeting(ctx); agreed.version != "" {
+		declared = agreed.elicitation
 	} else {
-		var known bool
 		// Asking from a replica that did not open the session could get another question's answer.
-		if declared, known = p.declared.get(server.ClientSessionFromContext(ctx).SessionID()); !known {
-			return errors.New("this server does not know what the client can do; reconnect it (replicas need sticky routing), " +
-				"or have the operator set MCPGEN_APPROVAL=client")
-		}
+		return errors.New("this server does not know what the client can do; reconnect it (replicas need sticky routing), " +
+			"or have the operator set MCPGEN_APPROVAL=client")
 	}
 	if declared == nil || declared.Form == nil && declared.URL != nil {
 		return app.ErrCannotAsk

@@ -21,8 +21,20 @@ type bridge struct {
 	app       atomic.Pointer[app.App]
 	server    *server.MCPServer
 	questions questions
-	// declared holds what each session's client can do, for longer than mcp-go keeps an idle session.
-	declared recent[*mcp.ElicitationCapability]
+	// greetings holds one for each session, for longer than mcp-go keeps an idle session.
+	greetings recent[greeting]
+}
+
+// greeting is what was agreed when a session opened. It is zero if that was
+// elsewhere, or if the client's version has no sessions.
+type greeting struct {
+	version     string
+	elicitation *mcp.ElicitationCapability
+}
+
+func (b *bridge) greeting(ctx context.Context) greeting {
+	agreed, _ := b.greetings.get(server.ClientSessionFromContext(ctx).SessionID())
+	return agreed
 }
 
 func newBridge(a *app.App) *bridge {
@@ -35,7 +47,7 @@ func newBridge(a *app.App) *bridge {
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
 		current := b.app.Load().Service()
 		result.ServerInfo.Name, result.Instructions = current.Name, current.Description
-		b.declared.put(server.ClientSessionFromContext(ctx).SessionID(), request.Params.Capabilities.Elicitation)
+		b.greetings.put(server.ClientSessionFromContext(ctx).SessionID(), greeting{result.ProtocolVersion, request.Params.Capabilities.Elicitation})
 	})
 	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
 		current := b.app.Load().Service()
@@ -74,7 +86,8 @@ func (b *bridge) addResource(r domain.Resource) {
 func (b *bridge) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	caller, _ := domain.CallerOf(ctx)
 	person := &prompt{bridge: b, reply: request.Params.MultiRoundTripParams}
-	ctx = app.WithPrompt(b.withProgress(ctx, request.Params.Meta), person)
+	ctx, stop := b.withProgress(app.WithPrompt(ctx, person), request.Params.Meta)
+	defer stop()
 	result := b.app.Load().Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
 	if question := person.question.Load(); question != nil {
 		return question, nil
@@ -82,33 +95,18 @@ func (b *bridge) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 	s := splicerOf(ctx)
 	content := []mcp.Content{mcp.NewTextContent(s.text(string(result.JSON)))}
 	if result.Media != nil {
-		content = append(content, mediaContent(result.Media, s))
+		content = append(content, b.mediaContent(ctx, result.Media))
 	}
 	return &mcp.CallToolResult{Content: content, RawStructuredContent: s.value(result.Structured), IsError: result.Err != nil}, nil
 }
 
-func (b *bridge) withProgress(ctx context.Context, asked *mcp.Meta) context.Context {
-	if asked == nil || asked.ProgressToken == nil {
-		return ctx
-	}
-	var steps atomic.Int64
-	return domain.WithProgress(ctx, func(message string) {
-		const method = string(mcp.MethodNotificationProgress)
-		params := map[string]any{"progressToken": asked.ProgressToken, "progress": steps.Add(1), "message": message}
-		if stdio, ok := server.ClientSessionFromContext(ctx).(*session); ok {
-			stdio.notify(method, params)
-			return
-		}
-		_ = b.server.SendNotificationToClient(ctx, method, params) // lost progress is no reason to fail a call
-	})
-}
-
-func mediaContent(media *domain.Media, s *splicer) mcp.Content {
-	data := s.text(base64.StdEncoding.EncodeToString(media.Bytes))
+func (b *bridge) mediaContent(ctx context.Context, media *domain.Media) mcp.Content {
+	data := splicerOf(ctx).text(base64.StdEncoding.EncodeToString(media.Bytes))
 	switch {
 	case strings.HasPrefix(media.Type, "image/"):
 		return mcp.NewImageContent(data, media.Type)
-	case strings.HasPrefix(media.Type, "audio/"):
+	// The first version has no audio, and its clients refuse a result with a type that they do not know.
+	case strings.HasPrefix(media.Type, "audio/") && b.greeting(ctx).version != mcp.ProtocolVersion20241105:
 		return mcp.NewAudioContent(data, media.Type)
 	}
 	return mcp.NewEmbeddedResource(mcp.BlobResourceContents{URI: "reply:///body", MIMEType: media.Type, Blob: data})

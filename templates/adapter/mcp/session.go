@@ -40,29 +40,27 @@ func newSession(out io.Writer) *session {
 
 func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return s.notifications }
 
-func (s *session) forwardNotifications(ctx context.Context) {
-	for {
-		select {
-		case notification := <-s.notifications:
-			s.send(notification)
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (s *session) send(message mcp.JSONRPCMessage) { s.sendWith(&splicer{}, message) }
-
-// sendWith writes a message as one line. A client that has stopped reading
-// also ends the input, so errors are dropped.
-func (s *session) sendWith(parts *splicer, message mcp.JSONRPCMessage) {
-	line, _ := json.Marshal(message) // it holds only strings and what was read from JSON
+// write sends what one function writes, unbroken by any other message. A client
+// that has stopped reading also ends the input, so errors are dropped.
+func (s *session) write(message func(out io.Writer)) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	_ = parts.write(s.out, append(line, '\n'))
+	// mcp-go queues a notification only in answering a request, and it belongs before the response.
+	for len(s.notifications) > 0 {
+		writeLine(s.out, &splicer{}, <-s.notifications)
+	}
+	message(s.out)
 }
 
-// notify sends at once, where the channel could let a later result overtake.
+func (s *session) send(message mcp.JSONRPCMessage) {
+	s.write(func(out io.Writer) { writeLine(out, &splicer{}, message) })
+}
+
+func writeLine(out io.Writer, parts *splicer, message mcp.JSONRPCMessage) {
+	line, _ := json.Marshal(message) // it holds only strings and what was read from JSON
+	_ = parts.write(out, append(line, '\n'))
+}
+
 func (s *session) notify(method string, params map[string]any) {
 	s.send(mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
 		Method: method, Params: mcp.NotificationParams{AdditionalFields: params},

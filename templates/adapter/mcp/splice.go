@@ -91,6 +91,19 @@ func (s *splicer) write(to io.Writer, message []byte) error {
 	return out.Flush()
 }
 
+// withSplicing is for Streamable HTTP alone: the older transport answers on
+// another request's stream.
+func withSplicing(transport http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, parts := withSplicer(r.Context())
+		var spliced http.ResponseWriter = splicedResponse{w, parts}
+		if flusher, streams := w.(http.Flusher); streams {
+			spliced = splicedStream{splicedResponse{w, parts}, flusher}
+		}
+		transport.ServeHTTP(spliced, r.WithContext(ctx))
+	})
+}
+
 // splicedResponse relies on mcp-go to write each message in one piece.
 type splicedResponse struct {
 	http.ResponseWriter
@@ -104,8 +117,10 @@ func (r splicedResponse) Write(message []byte) (int, error) {
 	return len(message), nil
 }
 
-func (r splicedResponse) Flush() {
-	_ = http.NewResponseController(r.ResponseWriter).Flush() // the next write fails too
+// splicedStream is a splicedResponse that mcp-go may send events on.
+type splicedStream struct {
+	splicedResponse
+	http.Flusher
 }
 
 // Unwrap lets mcp-go set deadlines on the connection.

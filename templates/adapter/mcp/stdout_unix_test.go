@@ -13,6 +13,7 @@ import (
 
 	"context"
 	"encoding/json"
+
 	"mcpgen/templates/app"
 	"mcpgen/templates/domain"
 )

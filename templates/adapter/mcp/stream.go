@@ -1,13 +1,8 @@
 package mcp
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"io"
-	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -44,7 +39,6 @@ func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) e
 		return err
 	}
 	calls = s.server.WithContext(calls, s.session)
-	go s.forwardNotifications(calls)
 
 	ended := make(chan error, 1)
 	var accepting sync.Mutex
@@ -70,72 +64,55 @@ func ServeStream(ctx context.Context, a *app.App, in io.Reader, out io.Writer) e
 	return err
 }
 
-// eachLine passes each line of the input to handle, or the two ends of one that
-// is too long to refuse.
-func eachLine(in io.Reader, refuse func(head, tail []byte), handle func(line []byte)) error {
-	reader := bufio.NewReaderSize(in, 64<<10)
-	var line, tail []byte
-	for size := 0; ; {
-		part, err := reader.ReadSlice('\n')
-		if size += len(part); size <= app.MaxMessageBytes+len("\n") {
-			line = append(line, part...)
-		}
-		tail = append(tail, part[max(len(part)-tailBytes, 0):]...)
-		tail = tail[max(len(tail)-tailBytes, 0):]
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if size > len(line) {
-			refuse(line, tail)
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
-			handle(line)
-		}
-		if line, size = nil, 0; errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-}
-
-// tailBytes is enough of a message's end to hold an id that comes last.
-const tailBytes = 256
-
-var lastID = regexp.MustCompile(`,\s*"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*)*\}\s*$`)
-
-// refuse answers a message that is too long, under its id, which clients write
-// before or after the arguments. Without it they would wait until their timeout.
-func (s *stream) refuse(head, tail []byte) {
-	id := gjson.GetBytes(head, "id")
-	if match := lastID.FindSubmatch(tail); match != nil && !id.Exists() {
-		id = gjson.ParseBytes(match[1])
-	}
-	s.send(mcp.NewJSONRPCError(mcp.NewRequestId(id.Value()), mcp.INVALID_REQUEST, "the message is larger than the limit of 16 MiB; send less", nil))
-}
-
 func (s *stream) handle(ctx context.Context, line []byte) {
-	method, id := gjson.GetBytes(line, "method").Str, gjson.GetBytes(line, "id").Raw
+	if line[0] == '[' && takesBatches(s.greeting(ctx).version) {
+		s.start(func() { s.handleBatch(ctx, line) })
+		return
+	}
+	if request := s.accept(ctx, line, s.write); request != nil {
+		s.start(request)
+	}
+}
+
+func (s *stream) handleBatch(ctx context.Context, list []byte) {
+	responses := answerBatch(list, func(message []byte, out io.Writer) {
+		if request := s.accept(ctx, message, func(response func(io.Writer)) { response(out) }); request != nil {
+			request()
+		}
+	})
+	if responses != nil {
+		s.write(func(out io.Writer) { _, _ = out.Write(append(responses, '\n')) })
+	}
+}
+
+// accept deals with a message that those after it may depend on. For any other
+// it gives the work to do, which can be cancelled from now on.
+func (s *stream) accept(ctx context.Context, message []byte, write func(response func(io.Writer))) (request func()) {
+	answer := func(ctx context.Context) {
+		ctx, parts := withSplicer(ctx)
+		if response := s.server.HandleMessage(ctx, message); response != nil && ctx.Err() == nil {
+			write(func(out io.Writer) { writeLine(out, parts, response) })
+		}
+	}
+	method, id := gjson.GetBytes(message, "method").Str, gjson.GetBytes(message, "id").Raw
 	switch {
-	case method == "" && id != "" && s.answered(id, line):
+	case method == "" && id != "" && s.answered(id, message):
 	case method == "notifications/cancelled":
-		if cancel, ok := s.running.Load(gjson.GetBytes(line, "params.requestId").Raw); ok {
+		if cancel, ok := s.running.Load(gjson.GetBytes(message, "params.requestId").Raw); ok {
 			cancel.(context.CancelFunc)()
 		}
 	case id == "" || method == string(mcp.MethodInitialize):
-		s.answer(ctx, line) // what follows may depend on it
+		answer(ctx)
 	default:
 		ctx, cancel := context.WithCancel(ctx)
 		s.running.Store(id, cancel)
-		if method == string(mcp.MethodSubscriptionsListen) {
-			go s.answer(ctx, line) // it lasts as long as the server
-			return
-		}
-		s.start(func() {
+		return func() {
 			defer cancel()
 			defer s.running.Delete(id)
-			s.answer(ctx, line)
-		})
+			answer(ctx)
+		}
 	}
+	return nil
 }
 
 // start runs a request beside any others. One goroutine stays for the next
@@ -154,12 +131,5 @@ func (s *stream) start(request func()) {
 				}
 			}
 		})
-	}
-}
-
-func (s *stream) answer(ctx context.Context, message json.RawMessage) {
-	ctx, parts := withSplicer(ctx)
-	if response := s.server.HandleMessage(ctx, message); response != nil && ctx.Err() == nil {
-		s.sendWith(parts, response)
 	}
 }

@@ -127,11 +127,3 @@ func TestListing(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
-
-func BenchmarkCall(b *testing.B) {
-	a, _ := newApp(b, domain.Settings{}, "")
-	w := dial(b, a)
-	for b.Loop() {
-		w.ask(readCall)
-	}
-}

@@ -6,12 +6,14 @@ import (
 	"compress/zlib"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
 
+	"github.com/andybalholm/brotli"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -59,19 +61,33 @@ func tooLarge(limit int64) error {
 }
 
 // decompress covers what net/http leaves: it undoes only gzip that it asked for.
-func decompress(response *http.Response) (io.Reader, error) {
-	switch coding := strings.ToLower(response.Header.Get("Content-Encoding")); coding {
-	case "gzip", "x-gzip":
-		return gzip.NewReader(response.Body)
-	case "deflate":
-		return zlib.NewReader(response.Body)
-	case "br", "zstd", "compress":
-		return nil, domain.Errorf(domain.UpstreamError,
-			"the reply is compressed with %s, though only gzip was asked for; the server must honour Accept-Encoding", coding)
-	default:
-		return response.Body, nil
+func decompress(response *http.Response) (body io.Reader, err error) {
+	body = response.Body
+	codings := strings.Split(strings.ToLower(strings.Join(response.Header.Values("Content-Encoding"), ",")), ",")
+	if len(codings) > maxCodings {
+		return nil, domain.Errorf(domain.UpstreamError, "the reply names %d content encodings, which no server needs", len(codings))
 	}
+	for _, coding := range slices.Backward(codings) {
+		switch coding = strings.TrimSpace(coding); coding {
+		case "gzip", "x-gzip":
+			body, err = gzip.NewReader(body)
+		case "deflate":
+			body, err = zlib.NewReader(body)
+		case "br":
+			body = brotli.NewReader(body)
+		case "zstd", "compress": // the one decoder of zstd would triple what a project downloads
+			err = domain.Errorf(domain.UpstreamError,
+				"the reply is compressed with %s, though only gzip was asked for; the server must honour Accept-Encoding", coding)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return body, nil
 }
+
+// maxCodings bounds the decoders of one reply, each of which has its own window.
+const maxCodings = 4
 
 // Decode gives a body as UTF-8 text, without a byte order mark.
 func Decode(body []byte, contentType string) string {

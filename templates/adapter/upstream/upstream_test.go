@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"bytes"
 	"compress/gzip"
 	"compress/zlib"
 	"encoding/pem"
@@ -15,6 +16,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/andybalholm/brotli"
 
 	"mcpgen/templates/domain"
 )
@@ -43,15 +46,18 @@ func TestLimitCountsDecompressedBytes(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		coding := r.URL.Path[1:]
 		w.Header().Set("Content-Encoding", coding)
-		var out io.WriteCloser = gzip.NewWriter(w)
-		if coding == "deflate" {
-			out = zlib.NewWriter(w)
+		body := []byte(strings.Repeat("a", 1000))
+		for coding := range strings.SplitSeq(coding, ",") {
+			var packed bytes.Buffer
+			out := map[string]io.WriteCloser{"gzip": gzip.NewWriter(&packed), "deflate": zlib.NewWriter(&packed), "br": brotli.NewWriter(&packed)}[coding]
+			_, _ = out.Write(body)
+			_ = out.Close()
+			body = packed.Bytes()
 		}
-		_, _ = io.WriteString(out, strings.Repeat("a", 1000))
-		_ = out.Close()
+		_, _ = w.Write(body)
 	}))
 	defer server.Close()
-	for _, coding := range []string{"gzip", "deflate"} {
+	for _, coding := range []string{"gzip", "deflate", "br", "gzip,br"} {
 		if body, err := fetch(t, domain.Network{}, server.URL+"/"+coding, 1000); err != nil || len(body) != 1000 {
 			t.Errorf("%s at the limit: %d bytes, %v", coding, len(body), err)
 		}
