@@ -50,7 +50,7 @@ func JSON(text string) *jen.Statement {
 		case c == '}':
 			depth--
 		case c == ',':
-			breaks = text[i-1] == '}' && (depth <= 2 || i-start > short)
+			breaks = strings.HasSuffix(text[:i], "}") && (depth <= 2 || i-start > short)
 		}
 		if breaks {
 			parts, start = append(parts, text[start:i+1]), i+1

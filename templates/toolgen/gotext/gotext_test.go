@@ -13,6 +13,7 @@ import (
 func FuzzTextStaysText(f *testing.F) {
 	for _, seed := range []string{
 		"", "*/ `a` \"b\"\n\n//go:generate x\r\n", "\uFEFF\"\x00\xff", "\"\u202e",
+		"," + strings.Repeat("0", 100),
 		`{"properties":{` + strings.Repeat(`"a":{"description":"}, \" {"},`, 600) + `"b":{}}}`,
 	} {
 		f.Add(seed)
