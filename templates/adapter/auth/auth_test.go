@@ -241,3 +241,22 @@ func TestOAuthFetchesAndRefreshes(t *testing.T) {
 		}
 	}
 }
+
+func TestThePasswordFlowNeedsNoClient(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/token" {
+			fmt.Fprint(w, "welcome")
+			return
+		}
+		if r.Header.Get("Authorization") != "" || r.FormValue("password") != "a-password" || r.Form.Has("client_id") {
+			t.Errorf("the token endpoint got %v and %v", r.Header, r.Form)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"access_token":"planted"}`)
+	}))
+	defer server.Close()
+	a := start(t, server.URL, domain.Auth{Mode: domain.AuthOAuth2, TokenURL: "/token"}, domain.Settings{Username: "ann", Password: "a-password"})
+	if got := get(a, domain.Caller{}, server.URL, ""); !strings.Contains(got, "welcome") {
+		t.Errorf("got %s", got)
+	}
+}

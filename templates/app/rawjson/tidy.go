@@ -19,9 +19,9 @@ var scratch = sync.Pool{New: func() any { return new([]byte) }}
 func Tidy(value domain.JSON) (domain.JSON, bool) {
 	buffer := scratch.Get().(*[]byte)
 	defer scratch.Put(buffer)
-	text := append((*buffer)[:0], value...)
-	text, err := jsontext.AppendFormat(text[:0], text, lenient...)
-	if *buffer = text; err != nil || string(text) == string(value) {
+	*buffer = append((*buffer)[:0], value...)
+	text, err := jsontext.AppendFormat((*buffer)[:0], *buffer, lenient...)
+	if err != nil || string(text) == string(value) {
 		return value, err == nil
 	}
 	return domain.JSON(text), true
