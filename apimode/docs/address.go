@@ -8,11 +8,13 @@ import (
 )
 
 var (
-	addressLabel   = lazily(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:url|uri|endpoint|path|route|syntax)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)`)
+	addressLabel   = lazily(`(?i)^(?:(?:http|api|request|resource|rest|endpoint) )*(?:(?:url|uri|endpoint|path|route|syntax|address)s?(?: (?:structure|format|pattern|path))?\s*(?::\s*|\s+|$)|(?:request|call):\s+)`)
 	methodLabel    = lazily(`(?im)^(?:(?:http|request|supported|allowed) )*(?:methods?|verbs?|request type|operations supported)(?:\(s\))?(?: allowed)?[ \t]*(?::|[ \t]|$)[ \t]*(.*)$`)
 	bracketed      = lazily(`[\[(](/[^\s]*)[\])]$`)
 	calledEndpoint = lazily(`(?i)^(?:the )?(/\S+) (?:(?:http|api|rest) )*(?:endpoint|route|resource)$`)
 	methodTitle    = lazily(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
+	methodGroup    = lazily(`^` + verb + `(?i: (endpoints|operations|requests|routes|methods|calls))?$`)
+	leadingMethods = lazily(`^ ?[-–—:] [\[(]?` + verbs + `[\])]? [-–—] `)
 	baseLabel      = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|(?m:^host:)|\b(endpoints|routes|api)\b.* (mounted|rooted) (at|under|on)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 
@@ -45,7 +47,11 @@ func inAddress(p *page, at int) []*mention {
 		address, rest := cutTarget(line[len(label):])
 		labelled := label != "" || at > 0 && addressLabel.ReplaceAllString(title(p.Blocks[at-1].Text), "") == "" && p.Blocks[at-1].Text != ""
 		methods := methodsOnly(strings.Trim(rest, " -–—:,"))
-		noted := block.Kind != document.Code && block.Kind != document.Paragraph && separator.MatchString(rest)
+		if first := leadingMethods.FindString(rest); methods == nil && first != "" {
+			methods, rest = methodsIn(first), rest[len(first)-2:]
+		}
+		noted := block.Kind != document.Code && block.Kind != document.Paragraph && separator.MatchString(rest) ||
+			block.Kind == document.Item && len(block.Links) > 0 && block.Links[0].Text == address && strings.HasPrefix(address, "/") && !startsLower(strings.TrimSpace(rest))
 		var more []target
 		if titled && strings.HasPrefix(rest, ", /") {
 			_, more = cellEndpoints(rest[2:], false)
@@ -110,11 +116,15 @@ func (p *page) withMethods(at int, methods []string, targets []target) []*mentio
 	s := p.under[at]
 	// A path with its methods under it: each has its own text.
 	var all []*mention
+	labelled := false
 	for i := at + 1; i < min(s.end, at+near) && !p.startsAddress(i); i++ {
 		block := p.Blocks[i]
+		if labelled = methodLabel.MatchString(plain(p.Blocks[i-1].Text)) || labelled && isMethod(p.Blocks[i-1].Text); labelled {
+			continue
+		}
 		heads := block.Kind == document.Heading || block.Kind == document.Term || s.start == at && (block.Lead != "" && separator.MatchString(strings.TrimPrefix(plain(block.Text), strings.TrimRight(block.Lead, ":"))) || block.Kind == document.Item || methodsOnly(block.Text) != nil)
-		heads = heads || p.Blocks[at].Kind == document.Term && block.Depth > p.Blocks[at].Depth && block.Kind != document.Code
-		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") && (i == 0 || !methodLabel.MatchString(plain(p.Blocks[i-1].Text))) {
+		heads = heads || block.Depth > p.Blocks[at].Depth && (p.Blocks[at].Kind == document.Term && block.Kind != document.Code || p.Blocks[at].Kind == document.Item && block.Kind == document.Item)
+		if m := methodTitle.FindStringSubmatch(title(block.Text)); heads && m != nil && !strings.Contains(block.Text, " /") {
 			for _, found := range mentions(methodsIn(m[1]+m[2]), targets, declared) {
 				if found.at = i; block.Kind != document.Heading {
 					found.note = strings.TrimLeft(title(block.Text)[len(m[0]):], " :-–—")
@@ -169,6 +179,9 @@ func (p *page) titleMethod(s *section, _ int) []string {
 	if m := methodTitle.FindStringSubmatch(s.title); m != nil {
 		return methodsIn(m[1] + m[2])
 	}
+	if s.parent != nil && methodGroup.MatchString(s.parent.title) {
+		return methodsIn(s.parent.title)
+	}
 	return nil
 }
 
@@ -195,6 +208,7 @@ var (
 	sendingWord  = lazily(`\b(?i:(post|put|patch)(?:ing|ting|ed|s)?)\b[^.]*\b(?:to|at)\b|\b(?i:(get|delete) (?:request|call))`)
 	negation     = lazily(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
 	apiURL       = lazily(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
+	exampleLabel = lazily("(?i)^(example|sample)( \\w+){0,2}:\\s*`?$")
 	endpointWord = lazily("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
 )
 
@@ -220,6 +234,8 @@ func inSentence(p *page, at int) []*mention {
 			}
 			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) || (apiURL.MatchString(address) || strings.HasSuffix(before, "`") && p.titledBy(at, address)) && illustration.MatchString(before) {
 				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
+			} else if exampleLabel.MatchString(before) && strings.Trim(rest, "`. ") == "" {
+				all = append(all, mentions(nil, slices.DeleteFunc(parseTargets(address, true), func(t target) bool { return t.origin == "" && t.query == nil }), example)...)
 			}
 		}
 	}

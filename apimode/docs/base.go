@@ -113,6 +113,9 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 	}
 	s := site{origin: chooseOrigin(&hosts, agrees, all, pages[0].URL, stated)}
 	prefix, votes := prefixes.winner()
+	if votes == 1 && len(counted) > 8 && !slices.ContainsFunc(split(prefix), rootWord.MatchString) {
+		prefix, votes = "", 0 // one of many examples fits by chance
+	}
 	for _, base := range stated {
 		own := base.origin == "" || standIn(base.origin) || base.origin == s.origin
 		if own && len(base.segments) > 0 && (votes == 0 || prefixes.votes[base.path()] == votes) && (base.origin != "" || slices.ContainsFunc(base.segments, rootWord.MatchString)) {

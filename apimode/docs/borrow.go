@@ -16,6 +16,8 @@ type library struct {
 	// owners gives the endpoints that each block describes.
 	owners map[*page][][]*endpoint
 	titled map[string]*endpoint
+	// byPath gives each endpoint by its method and its path, with the root and without.
+	byPath map[string]*endpoint
 	// previous gives the endpoint before each on its page.
 	previous map[*endpoint]*endpoint
 	// records holds the sections that list a resource's fields, by the resource.
@@ -53,7 +55,7 @@ func singular(words string) string {
 
 // borrow gives endpoints the parameters that their text states by reference.
 func borrow(pages []*page, endpoints []*endpoint) {
-	l := library{pages: map[string]*page{}, owners: map[*page][][]*endpoint{}, titled: map[string]*endpoint{}, previous: map[*endpoint]*endpoint{}, records: map[string][]span{}, read: map[reading][]field{}}
+	l := library{pages: map[string]*page{}, owners: map[*page][][]*endpoint{}, titled: map[string]*endpoint{}, byPath: map[string]*endpoint{}, previous: map[*endpoint]*endpoint{}, records: map[string][]span{}, read: map[reading][]field{}}
 	for _, p := range pages {
 		key, _ := pageAddress(p.URL)
 		l.pages[key], l.owners[p] = p, make([][]*endpoint, len(p.Blocks))
@@ -66,6 +68,9 @@ func borrow(pages []*page, endpoints []*endpoint) {
 			for at := s.start; at < s.end; at++ {
 				l.owners[s.page][at] = append(l.owners[s.page][at], e)
 			}
+		}
+		for _, skip := range []int{len(rootOf(e.segments)), 0} {
+			l.byPath[e.method+shape("/"+strings.Join(e.segments[skip:], "/"))] = e
 		}
 		m := e.main
 		l.titled[strings.ToLower(m.page.under[m.at].title)] = e

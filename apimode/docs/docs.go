@@ -127,11 +127,35 @@ func (r *Reference) markForeign() {
 		total += declares[i]
 	}
 	// Where the first page is the whole reference, what a guide declares is another API's.
-	whole := false
+	whole, root := false, r.pages[0].sharedRoot()
 	for i, p := range r.pages {
 		address, _ := url.Parse(p.URL)
 		named := referenceName.MatchString(address.Path) || len(p.sections) > 1 && referenceName.MatchString(p.sections[1].title)
 		whole = whole || i == 0 && named && declares[0] >= 15 && 3*declares[0] > 2*total
-		p.foreign = i > 0 && total >= 5 && (declares[i] == 0 || whole) && !named && !prefaceName.MatchString(path.Base(address.Path))
+		strange := total >= 5 && (declares[i] == 0 || whole) || declares[i] == 0 && root != "" && !slices.ContainsFunc(p.mentions, func(m *mention) bool { return m.first() == root })
+		p.foreign = i > 0 && strange && !named && !prefaceName.MatchString(path.Base(address.Path))
 	}
+}
+
+func (t target) first() string {
+	if len(t.segments) == 0 {
+		return ""
+	}
+	return t.segments[0]
+}
+
+// sharedRoot is the segment that nearly all of a page's many paths start with, if any.
+func (p *page) sharedRoot() string {
+	var roots tally[string]
+	seen := map[string]bool{}
+	for _, m := range p.mentions {
+		if !seen[m.path()] && (m.origin != "" || !m.guessed) {
+			seen[m.path()] = true
+			roots.add(m.first(), 1)
+		}
+	}
+	if root, votes := roots.winner(); votes >= manyBranches && 3*votes > 2*len(seen) {
+		return root
+	}
+	return ""
 }

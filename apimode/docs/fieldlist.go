@@ -14,13 +14,23 @@ var (
 	// typedDefault is a type with the default after it: (int: 10).
 	typedDefault = lazily(`^\s*(?:string|int|bool|float|duration)\w*: ("[^"<]+"|-?[\d.]+|true|false)\s*$`)
 	closingType  = lazily(`\(([^()]+)\)\.?$`)
+	// leadingNeed stands before the name: (optional) depth.
+	leadingNeed = lazily("^(?i:[(\\[](optional|required)[)\\]]:? |(optional|required) (`))")
 	// remark opens a list item that is not about a parameter.
-	remark = lazily(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None)s?$`)
+	remark = lazily(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None|Endpoint|TODO|FIXME|DEPRECATED)s?$`)
 )
 
 // entry reads the block that opens a parameter: "name (type, required): text".
 func entry(block document.Block) (fields []field) {
 	text := strings.TrimSpace(block.Text)
+	if need := leadingNeed.FindStringSubmatch(text); need != nil {
+		block.Text, block.Lead = text[len(need[0])-len(need[3]):], ""
+		fields = entry(block)
+		for i := range fields {
+			fields[i].qualify(need[1] + need[2])
+		}
+		return fields
+	}
 	written, rest := "", ""
 	if strings.HasPrefix(text, "`") {
 		written, rest, _ = strings.Cut(text[1:], "`")
@@ -99,10 +109,12 @@ func (p *page) opensEntry(at int) bool {
 			return block.Lead != "" && !typeWords.MatchString(name) || typed && (!typeWords.MatchString(name) || name == "text" || name == "file" || name == "date")
 		}
 		facts := typeWords.FindString(strings.TrimSpace(rest))
-		return facts != "" && !startsLower(strings.TrimSpace(rest)[len(facts):]) && (!typeWords.MatchString(name) || block.Text[0] == '`') || block.Lead != "" && (separator.MatchString(rest) || aside.MatchString(rest))
+		return facts != "" && !startsLower(strings.TrimSpace(rest)[len(facts):]) && (!typeWords.MatchString(name) || block.Text[0] == '`') || block.Lead != "" && (separator.MatchString(rest) || aside.MatchString(rest) || leadingSpans.FindString(block.Text) == block.Text)
 	}
 	return false
 }
+
+var namedEntry = lazily(`^\w+(:| [-–—]| \([^()]*\):?) `)
 
 // maxNesting bounds how deep fields are read inside fields.
 const maxNesting = 4
@@ -116,7 +128,10 @@ func (p *page) listFields(at, end, nesting int) (fields []field, next int) {
 		lines = strings.Split(first.Text, "\n")
 	}
 	for _, line := range lines {
-		first.Text = line
+		// Under a label, a name with a capital needs no other mark.
+		if first.Text = line; first.Kind == document.Item && first.Lead == "" && p.roles[at].input() && namedEntry.MatchString(line) {
+			first.Lead = firstWord.FindString(line)
+		}
 		fields = append(fields, entry(first)...)
 	}
 	if fields == nil {
@@ -152,6 +167,21 @@ func (p *page) listFields(at, end, nesting int) (fields []field, next int) {
 		next++
 	}
 	f.adopt(inner)
+	return fields, next
+}
+
+// wholeList reads the parameter that opens at a block and those that follow it in
+// its list, since what one of them shows of the list holds for all.
+func (p *page) wholeList(at, end int) (fields []field, next int) {
+	fields, next = p.listFields(at, end, 0)
+	first := p.Blocks[at]
+	for fields != nil && next < end && p.Blocks[next].Kind == first.Kind && p.Blocks[next].Depth == first.Depth && p.roles[next] == p.roles[at] && p.opensEntry(next) {
+		more, after := p.listFields(next, end, 0)
+		if more == nil {
+			break
+		}
+		fields, next = append(fields, more...), after
+	}
 	return fields, next
 }
 

@@ -60,6 +60,9 @@ func tableFields(table document.Block) (fields []field, stated bool) {
 		header, rows = rows[0], rows[1:]
 	}
 	nameAt := 0
+	if len(header) == 1 {
+		header = nil
+	}
 	if strings.Join(header, "") != "" {
 		if nameAt = slices.IndexFunc(header, func(h string) bool { return nameColumn.MatchString(h) && !strings.Contains(strings.ToLower(h), "type") }); nameAt < 0 {
 			return nil, false
@@ -75,6 +78,10 @@ func tableFields(table document.Block) (fields []field, stated bool) {
 		}
 	}
 	for _, row := range rows {
+		if len(row) == 1 && header == nil && strings.HasPrefix(row[0], "`") {
+			fields = append(fields, entry(document.Block{Text: row[0]})...)
+			continue
+		}
 		if len(row) <= max(nameAt, min(1, len(header)-1)) {
 			continue
 		}
@@ -91,6 +98,9 @@ func tableFields(table document.Block) (fields []field, stated bool) {
 					f.describe(cell)
 				}
 			}
+			if f.name == "body" && f.in == domain.InField && !slices.Contains([]string{"string", "file"}, f.kind) {
+				continue // a table that was made from a spec has a row for the body as a whole
+			}
 			if len(header) > 0 && f.in == "" {
 				f.in = labelRole(header[nameAt]).place()
 			}
@@ -102,7 +112,7 @@ func tableFields(table document.Block) (fields []field, stated bool) {
 
 // cellFields reads a name cell, which may add a type or list several names.
 func cellFields(cell string) []field {
-	if strings.Contains(cell, ",") && !strings.Contains(cell, "(") {
+	if names, _, _ := strings.Cut(cell, "="); strings.Contains(names, ",") && !strings.Contains(cell, "(") {
 		return namedFields(cell)
 	}
 	name, rest, _ := strings.Cut(strings.Join(strings.Fields(strings.TrimLeft(plain(cell), "↳└├─»›>•- ")), " "), " ")

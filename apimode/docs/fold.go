@@ -201,7 +201,7 @@ var (
 	identifier = lazily(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,}|\d+(?:\.\d+){3}|(?:my|example|sample|some|your)[-_.][\w.!-]+?|foo|bar|foobar)(\.(json|xml))?$`)
 	// pastTitle heads a list of what the API once was.
 	pastTitle = lazily(`(?i)^(breaking changes|changes (from|since|in)|change ?log|migrating from|upgrading from|removed )`)
-	notAnAPI  = lazily(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$`)
+	notAnAPI  = lazily(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$|/your/`)
 )
 
 // credible reports whether a mention that fits no endpoint is one itself.
@@ -238,7 +238,7 @@ func (f *folder) credible(m *mention) bool {
 		}
 		return familiar && (subject == nil || subject.form >= bare)
 	default:
-		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0) && (titled || f.declares[m.page] <= max(2, len(m.page.mentions)/4))
+		return familiar && subject == nil && (!m.guessed || len(f.declares) == 0 || titled) && (titled || f.declares[m.page] <= max(2, len(m.page.mentions)/4))
 	}
 }
 

@@ -52,10 +52,11 @@ func (e *endpoint) gather() {
 // names or shows. strict leaves out lists that have no label.
 func (s span) fields(method string, strict bool) (stated, shown []field) {
 	p := s.page
-	answered := false
+	answered, facts := false, s.evidence()
 	for at := s.start; at < s.end; {
 		block, r, next := p.Blocks[at], p.roles[at], at+1
-		answered = answered || r == ofResponse
+		// A reply that is shown before the endpoint is declared ends nothing.
+		answered = r == ofResponse || answered && !slices.ContainsFunc(span{p, at, next}.mentions(), func(m *mention) bool { return m.form == declared })
 		loose := !strict && !answered && (r == unlabelled || r == ofRequest || r == ofFields)
 		var found []field
 		switch {
@@ -63,23 +64,31 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		case block.Kind == document.Table:
 			fields, named := tableFields(block)
 			follows := at > 0 && len(span{p, at - 1, at}.mentions()) > 0 && p.Blocks[at-1].Kind != document.Heading
-			if r.input() || named && (!answered || r != ofFields) || loose && (hasBody(method) || r == ofRequest || follows || saysNeed(fields)) {
+			if r.input() || r == ofRequest && placed(fields) || named && (!answered || r != ofFields) || loose && (r == ofRequest || facts.accept(fields, method, hasBody(method) || follows || saysNeed(fields))) || !strict && facts.sends(fields) {
 				found = fields
 			}
 		case block.Kind == document.Code:
-			if hasBody(method) && (r == ofBody || r == ofParams || !answered && p.showsRequest(at)) {
+			if hasBody(method) && (r == ofBody || r == ofParams || (!answered || r == ofRequest) && p.showsRequest(at) || !answered && at == facts.body) {
 				shown = append(shown, bodyFields(block.Text)...)
 			}
+			if r.input() && r != ofHeaders && !strings.HasPrefix(block.Text, "{") && isLabel(p.Blocks[max(at-1, 0)]) {
+				found = listingFields(block.Text)
+			}
+		case r == ofBody && hasBody(method) && strings.HasPrefix(block.Text, "`{"):
+			shown = append(shown, bodyFields(plain(block.Text))...)
 		case labelledEntry.MatchString(block.Text):
 			found = labelledFields(block)
 		case inlineList.MatchString(block.Text):
 			found = inlineFields(block.Text)
 		case p.opensEntry(at):
-			fields, after := p.listFields(at, s.end, 0)
-			if r.input() || loose && (saysNeed(fields) || hasBody(method) && r != unlabelled) {
+			fields, after := p.wholeList(at, s.end)
+			if r.input() || loose && facts.accept(fields, method, saysNeed(fields) || hasBody(method) && r != unlabelled) {
 				found, next = fields, after
 			} else if fields != nil {
-				shown, next = append(shown, field{name: fields[0].name, description: fields[0].description, readOnly: true}), after
+				for _, f := range fields {
+					shown = append(shown, field{name: f.name, description: f.description, readOnly: true})
+				}
+				next = after
 			}
 			if fields == nil {
 				shown = append(shown, proseFields(block.Text, hasBody(method) && !answered)...)
@@ -87,7 +96,7 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		default:
 			shown = append(shown, proseFields(block.Text, hasBody(method) && !answered)...)
 			if label, list, ok := strings.Cut(block.Text, ":"); ok && len(label) < 30 && stockHeading.MatchString(label) && labelRole(label).input() && !strings.Contains(list, ". ") {
-				found, r = namedFields(parenthesis.ReplaceAllString(list, "")), labelRole(label)
+				found, r = cellInputs(list, ""), labelRole(label)
 			}
 		}
 		if found != nil {
@@ -122,6 +131,11 @@ func (s span) mentions() []*mention {
 		return i
 	}
 	return s.page.mentions[find(s.start):find(s.end)]
+}
+
+// placed reports whether fields say where in a request they go.
+func placed(fields []field) bool {
+	return slices.ContainsFunc(fields, func(f field) bool { return f.in != "" })
 }
 
 // saysNeed reports whether fields are marked required or optional, as inputs are.

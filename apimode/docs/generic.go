@@ -77,7 +77,7 @@ func resourceNames(generic *endpoint, at int, endpoints []*endpoint) []string {
 		}
 	}
 	for _, e := range endpoints {
-		if at < len(e.segments) && slices.Equal(e.segments[:at], generic.segments[:at]) && !variable(e.segments[at]) && (len(e.segments) == at+1 && e.mentions[0].form == example || len(e.segments) > at+1 && variable(e.segments[at+1])) {
+		if at < len(e.segments) && slices.Equal(e.segments[:at], generic.segments[:at]) && !variable(e.segments[at]) && (len(e.segments) == at+1 && e.mentions[0].form >= bare && e.mentions[0].form != prose || len(e.segments) > at+1 && variable(e.segments[at+1])) {
 			names.add(e.segments[at], 1)
 		}
 	}

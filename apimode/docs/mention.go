@@ -110,11 +110,12 @@ const (
 )
 
 var (
+	commonVerb = lazily(`(?i)\b(get|post|put|patch|delete|del|head)\b`)
 	methodWord = lazily(`\b` + verb + `\b`)
 	methodList = lazily(`(?i)^[\[(]?\s*` + verbs + `\s*[\])]?:?$`)
 	// requestStart matches up to the address. A method in lower case must be
 	// followed by what is plainly one.
-	requestStart  = lazily(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `))\s+(/[^\s/]|https?://))`)
+	requestStart  = lazily(`^[>$*#\s]*(?:(?i:(?:http |api )?(?:endpoint|request|url|route|method|path|definition|usage|syntax|call))\s*:\s*)?(?:[\[(]?(` + verbs + `)[\])]?(?:\s*[:–—-]\s+|\s+|(/|https?:))|((?i:` + verbs + `)):?\s+(/[^\s/]|https?://))`)
 	requestInside = lazily(`\b(` + verbs + `)\s+(/|https?://)`)
 	alternate     = lazily(`^,?\s+(or |and |\| )?\s*`)
 	protocol      = lazily(`^\s+HTTP/\d`)
@@ -140,7 +141,8 @@ func methodsOnly(text string) []string {
 	if len(text) > 60 || !methodList.MatchString(plain(text)) {
 		return nil
 	}
-	return methodsIn(strings.ToUpper(text))
+	// "Options" and "Copy" are more often a label and a button.
+	return methodsIn(commonVerb.ReplaceAllStringFunc(text, strings.ToUpper))
 }
 
 // requestLine reads "METHOD address", and returns what follows it.

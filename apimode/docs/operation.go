@@ -178,7 +178,9 @@ func (e *endpoint) text() (summary, description string) {
 	if m.page != s.page || m.at < s.start || m.at >= s.end {
 		own = s.page.under[s.start]
 	}
-	for ; own.parent != nil && own.start >= s.start; own = own.parent {
+	// A title over several endpoints is not the first one's, if it has words of its own.
+	shared := s.end < own.end && s.page.under[s.end] == own && (summary != "" || m.page.badge(m.at) != nil)
+	for ; own.parent != nil && own.start >= s.start && !shared; own = own.parent {
 		name := own.title
 		if at := methodTitle.FindStringIndex(name); at != nil && at[0] > 0 {
 			name = strings.TrimSpace(name[:at[0]])

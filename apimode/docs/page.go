@@ -32,9 +32,9 @@ type section struct {
 }
 
 var (
-	numbering = lazily(`^(\d+(\.\d+)*\.?|[IVX]+\.)\s+|\s*[#§🔗]+$|^#+\s*`)
+	numbering = lazily(`^(\d+(\.\d+)*\.?|[IVX]+\.)\s+|^[\p{So}\x{fe0f}]+\s*|\s*[#§🔗]+$|^#+\s*`)
 	// stockHeading is made only of the words that every endpoint's parts share.
-	stockHeading = lazily(`(?i)^((https?|api|json|xml|curl|url|uri|urls|path|route|query|string|body|form|data|post|request|requests|response|responses|example|examples|sample|samples|endpoint|method|methods|resource|param|params|parameter|parameters|argument|arguments|header|headers|field|fields|attributes|required|optional|available|supported|additional|success|successful|error|errors|status|code|codes|return|returns|value|values|result|results|output|input|payload|schema|structure|format|details|definition|description|syntax|usage|note|notes|options|permissions|operations supported|[45]xx|and|the|of|\d\d\d|ok)\b[\s:/&,()-]*)+$`)
+	stockHeading = lazily(`(?i)^((https?|api|json|xml|curl|url|uri|urls|path|route|query|string|body|form|data|post|request|requests|response|responses|example|examples|sample|samples|endpoint|method|methods|verbs|resource|param|params|parameter|parameters|argument|arguments|header|headers|field|fields|attributes|required|optional|available|supported|additional|success|successful|error|errors|status|code|codes|return|returns|value|values|result|results|output|input|payload|schema|structure|format|details|definition|description|syntax|usage|note|notes|options|permissions|operations supported|[45]xx|and|the|of|\d\d\d|ok)\b[\s:/&,()-]*)+$`)
 )
 
 func plain(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "`", "")) }
@@ -47,6 +47,7 @@ func title(text string) string {
 const termLevel = 7
 
 func newPage(doc *document.Document) *page {
+	doc = restructured(doc)
 	p := &page{Document: doc, under: make([]*section, len(doc.Blocks)), anchors: map[string]int{}}
 	current := &section{title: doc.Title, end: len(doc.Blocks)}
 	p.sections = []*section{current}
@@ -82,7 +83,7 @@ func (p *page) rank(i int, current *section) int {
 		return termLevel + block.Depth
 	case block.Kind != document.Heading:
 		return 0
-	case stockHeading.MatchString(title(block.Text)) && current.parent != nil && (block.Level >= current.level || block.Level > 2):
+	case stockHeading.MatchString(title(block.Text)) && (current.parent != nil && block.Level >= current.level || block.Level > 2):
 		return 0
 	case i > 0 && methodsOnly(p.Blocks[i-1].Text) != nil && p.Blocks[i-1].Kind != document.Heading:
 		return 0 // the path beside a badge, set as a heading

@@ -52,7 +52,11 @@ func complete(all []*mention) {
 		}
 	}
 	root, votes := roots.winner()
-	for _, m := range all {
+	for i, m := range all {
+		// A title may leave off the format that the address under it has.
+		if next := all[min(i+1, len(all)-1)]; next.form == declared && next.page == m.page && m.page.under[next.at].start == m.at && next.path() == m.path()+".json" {
+			m.segments = next.segments
+		}
 		first := len(rootOf(m.segments))
 		if first == len(m.segments) {
 			continue

@@ -39,6 +39,9 @@ var recordRules = []func(m *mention, at int, heading string) string{stockRecord,
 // recordName is the argument that a word in an example's path stands for, or nothing.
 func (m *mention) recordName(at int) string {
 	word, heading := m.segments[at], strings.ToLower(m.page.under[m.at].title)
+	if at > 0 && numbered(word, m.segments[at-1]) {
+		return placeholderName(singular(m.segments[at-1]))
+	}
 	if at == 0 || m.form != example && m.form != bare || variable(word) || variable(m.segments[at-1]) || rootWord.MatchString(word) || rootWord.MatchString(m.segments[at-1]) ||
 		fixedWord.MatchString(word) || strings.Contains(heading, singular(word)) || plan.Acts(word) {
 		return ""
@@ -49,6 +52,12 @@ func (m *mention) recordName(at int) string {
 		}
 	}
 	return ""
+}
+
+// numbered reports whether a word is one of a collection with a number, as in /jobs/job-3.
+func numbered(word, collection string) bool {
+	kind := strings.TrimRight(word, "0123456789")
+	return kind != word && strings.TrimRight(kind, "-_") == singular(collection)
 }
 
 // stockRecord knows the names that writers make up.

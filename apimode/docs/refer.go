@@ -42,6 +42,12 @@ func (l library) resolve(e *endpoint, block span, sentence string) (others []*en
 	for _, m := range block.mentions() {
 		others = append(others, m.endpoint)
 	}
+	for _, address := range codeSpans(sentence) {
+		if t, ok := parseTarget(address, true); ok && others == nil {
+			others = append(others, l.byPath[e.method+shape(t.path())])
+		}
+	}
+	others = slices.DeleteFunc(others, func(other *endpoint) bool { return other == nil })
 	for _, link := range block.page.Blocks[block.start].Links {
 		p, at := l.follow(link)
 		if p == nil || !strings.Contains(sentence, link.Text) {
@@ -57,11 +63,15 @@ func (l library) resolve(e *endpoint, block span, sentence string) (others []*en
 			e.fields = merge(e.fields, l.fieldsOf(span{p, s.start, s.end}, e.method))
 		}
 	}
-	if name := afterAs.FindStringSubmatch(plain(sentence)); others == nil && name != nil {
+	if name := afterAs.FindStringSubmatch(plain(sentence)); len(others) == 0 && name != nil {
 		others = append(others, l.titled[strings.ToLower(name[1])])
 	}
-	if (others == nil || others[0] == nil) && asAbove.MatchString(sentence) {
+	if (len(others) == 0 || others[0] == nil) && asAbove.MatchString(sentence) {
 		return []*endpoint{l.previous[e]}
+	}
+	// An update that is "the same" as something unnamed is the same as the creation.
+	if n := len(e.segments); (len(others) == 0 || others[0] == nil) && hasBody(e.method) && n > 1 && variable(e.segments[n-1]) && strings.Contains(sentence, "same") {
+		return []*endpoint{l.byPath["POST"+shape("/"+strings.Join(e.segments[:n-1], "/"))]}
 	}
 	return others
 }

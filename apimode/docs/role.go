@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"slices"
 	"strings"
 
 	"mcpgen/crawl/document"
@@ -34,7 +35,7 @@ var labelRules = []struct {
 	pattern *expression
 }{
 	{ofRequest, lazily(`^requests? (and|&|/) responses?`)},
-	{ofResponse, lazily(`\b(responses?|responds|reply|returned|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters|\d[\dx]{2}))?$`)},
+	{ofResponse, lazily(`\b(responses?|responds|reply|returned|result (payload|body)|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters|\d[\dx]{2}))?$`)},
 	{ofHeaders, lazily(`\bheaders?\b`)},
 	{ofQuery, lazily(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
 	{ofPath, lazily(`\b(path|route) (param|var|arg)|^path$`)},
@@ -55,7 +56,11 @@ var (
 	// aboutReply starts a description of the reply that has no label of its own.
 	aboutReply = lazily(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
 	// eitherWay labels a part of a request or of a response.
-	eitherWay = lazily(`(?i)^(body|data)$`)
+	eitherWay    = lazily(`(?i)^(body|data)$`)
+	statusLabel  = lazily("^Response:? `\\d{3}[ \\w]*`$")
+	partOfEither = lazily(`^(Body|Headers|Schema)$`)
+	// taking ends a sentence that leads into inputs without calling them so.
+	taking    = lazily(`\b(accepts|takes|expects|(filter(ed)?|narrow(ed)?)( \w+){0,3} (by|with|using)):$`)
 	supplying = lazily(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
 )
 
@@ -92,7 +97,7 @@ func introRole(text string) role {
 		return ofResponse
 	}
 	r := labelRole(last)
-	if r == ofFields && supplying.MatchString(last) {
+	if r == ofFields && supplying.MatchString(last) || (r == unlabelled || r == ofRequest) && taking.MatchString(last) {
 		return ofParams
 	}
 	return r
@@ -116,13 +121,16 @@ func sentences(text string) []string {
 // isLabel tells a few words that head what follows from a sentence or a field.
 func isLabel(block document.Block) bool {
 	text := strings.TrimSpace(block.Text)
+	if statusLabel.MatchString(text) {
+		return true
+	}
 	if block.Kind == document.Code || block.Kind == document.Table || len(text) > 50 || strings.ContainsAny(text, "`_") || strings.HasSuffix(text, ".") {
 		return false
 	}
 	if text == strings.ToLower(text) && !strings.Contains(text, " ") && !strings.HasSuffix(text, ":") {
 		return text == "parameters" || text == "response"
 	}
-	return stockHeading.MatchString(title(text)) || strings.Count(text, " ") < 4 && (block.Kind != document.Item && block.Lead != "" || strings.HasSuffix(text, ":"))
+	return stockHeading.MatchString(title(text)) || strings.Count(text, " ") < 4 && (block.Kind != document.Item && block.Lead != "" || block.Kind == document.Term && strings.Contains(text, " ") && !startsLower(text) || strings.HasSuffix(text, ":"))
 }
 
 // roles gives each block the role of the nearest label above it. A label holds
@@ -131,6 +139,8 @@ func roles(blocks []document.Block) []role {
 	type held struct {
 		rank int
 		role role
+		// stock is set for a heading such as "Response", which is part of one endpoint.
+		stock bool
 	}
 	var stack []held
 	top := func() role {
@@ -160,25 +170,32 @@ func roles(blocks []document.Block) []role {
 		}
 		switch {
 		case block.Kind == document.Heading:
+			replying := top() == ofResponse && partOfEither.MatchString(title(block.Text))
 			drop(block.Level)
-			r := labelRole(block.Text)
-			if stock := stockHeading.MatchString(title(block.Text)); !stock && (block.Level == 1 || strings.Contains(block.Text, "/") || action.MatchString(title(block.Text))) {
+			r, stock := labelRole(block.Text), stockHeading.MatchString(title(block.Text))
+			if replying {
+				r = ofResponse
+			} else if !stock && (block.Level == 1 || strings.Contains(block.Text, "/") || action.MatchString(title(block.Text))) {
 				r = unlabelled // "List responses" is an endpoint's title
 			} else if r == unlabelled || top() == ofResponse && len(stack) > 1 && r != ofRequest && !strings.Contains(strings.ToLower(block.Text), "request") {
 				r = top()
 			}
-			stack = append(stack, held{block.Level, r})
+			stack = append(stack, held{block.Level, r, stock})
+		case block.Kind == document.Paragraph && block.Depth == 0 && (top() == ofResponse || isMethod(block.Text)) && declares(blocks, i):
+			// The next endpoint has no heading, and ends all that was said of the last.
+			drop(rank)
+			stack = append(slices.DeleteFunc(stack, func(h held) bool { return h.stock }), held{rank: rank})
 		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && (!top().input() || block.Kind == document.Item):
 			drop(rank)
-			stack = append(stack, held{rank, unlabelled})
+			stack = append(stack, held{rank: rank})
 			if block.Kind == document.Item && i+1 < len(blocks) && blocks[i+1].Depth > block.Depth {
-				stack = append(stack, held{rank + 1, introRole(block.Text)})
+				stack = append(stack, held{rank: rank + 1, role: introRole(block.Text)})
 			}
-		case isLabel(block) && labelRole(block.Text) != unlabelled && (block.Kind != document.Item || !startsLower(block.Text) || block.Lead == ""):
+		case isLabel(block) && labelRole(block.Text) != unlabelled && !taking.MatchString(block.Text) && (block.Kind != document.Item || !startsLower(block.Text) || block.Lead == ""):
 			r := labelRole(block.Text)
 			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !eitherWay.MatchString(title(block.Text)) || stack[len(stack)-1].rank >= rank && r == ofExample {
 				drop(rank)
-				stack = append(stack, held{rank, r})
+				stack = append(stack, held{rank: rank, role: r})
 			}
 		case block.Kind == document.Paragraph:
 			if i > 0 && blocks[i-1].Depth > block.Depth || i > 0 && blocks[i-1].Kind >= document.Code {
@@ -188,13 +205,13 @@ func roles(blocks []document.Block) []role {
 				r := introRole(block.Text)
 				if vague := r == ofFields || r == ofRequest || r == ofExample && top() == ofResponse || r == ofParams && top().input(); r != unlabelled && (!vague || top() == unlabelled) {
 					drop(rank + 1)
-					stack = append(stack, held{rank + 1, r})
+					stack = append(stack, held{rank: rank + 1, role: r})
 				}
 			}
 		}
 		out[i] = top()
-		// A table that is not indented falls out of the list whose last item labels it.
-		if block.Kind == document.Table && i > 0 && blocks[i-1].Kind == document.Item && isLabel(blocks[i-1]) {
+		// A table or listing that is not indented falls out of the list whose last item labels it.
+		if block.Kind >= document.Code && i > 0 && blocks[i-1].Kind == document.Item && isLabel(blocks[i-1]) {
 			out[i] = out[i-1]
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mcpgen/crawl/document"
+	"mcpgen/templates/domain"
 )
 
 var (
@@ -93,8 +94,8 @@ func inRow(header, row []string) []*mention {
 			if !hasMethod && !slices.ContainsFunc(header, isMethod) && (i > 1 || !addressColumn.MatchString(column) || i > 0 && !namesRows(header[0])) {
 				targets = nil
 			}
-		case paramsColumn.MatchString(column):
-			fields = append(fields, namedFields(cell)...)
+		case paramsColumn.MatchString(column) || labelRole(column).input():
+			fields = append(fields, cellInputs(cell, labelRole(column).place())...)
 		case len(text) > len(note):
 			note, noted = text, cell
 		}
@@ -106,6 +107,18 @@ func inRow(header, row []string) []*mention {
 		m.form, m.note, m.fields = listed, note, slices.Concat(fields, proseFields(noted, hasBody(m.method)))
 	}
 	return found
+}
+
+// cellInputs reads a cell or a phrase that lists an endpoint's inputs, or shows its body.
+func cellInputs(cell string, in domain.Place) []field {
+	if shown := bodyFields(plain(cell)); shown != nil {
+		return shown
+	}
+	fields := namedFields(parenthesis.ReplaceAllString(cell, ""))
+	for i := range fields {
+		fields[i].in = in
+	}
+	return fields
 }
 
 var absent = lazily(`(?i)^(|[-–—✗✘❌]|no|n/?a|none|error|not .*|40[45].*)$`)

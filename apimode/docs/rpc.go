@@ -35,6 +35,7 @@ func commands(pages []*page, all []*mention) []*mention {
 			}
 		}
 	}
+	made = believed(made, route, all)
 	plainly := 0
 	for _, m := range all {
 		if m.form == declared && !m.guessed && !m.hasSlot() {
@@ -161,7 +162,7 @@ func (p *page) callable(s *section, name string) bool {
 	if name[0] >= 'a' {
 		return s.end > s.start+1
 	}
-	return slices.ContainsFunc(p.roles[s.start:s.end], func(r role) bool { return r.input() || r == ofResponse })
+	return p.describesCall(s)
 }
 
 // commandRoute finds the route that has a slot for a command's name.

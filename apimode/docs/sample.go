@@ -150,3 +150,44 @@ func schemaFields(body string) []field {
 	}
 	return fields
 }
+
+// listingLine is a parameter on a line of a listing, as in YAML, a type's
+// declaration, a query or a manual page.
+var listingLine = lazily(`^(\s*)[?&]?([A-Za-z_][\w.\[\]-]*\??)(?:=|:(?:\s|$)|\s+[-–—]\s|\s*\()(.*)`)
+
+// listingFields reads a listing that is labelled as parameters and is no JSON.
+// Only the least indented lines count, and they must be most of their kind.
+func listingFields(text string) []field {
+	if formText.MatchString(strings.TrimPrefix(text, "?")) && strings.Contains(text, "&") {
+		return pairFields(parsePairs(strings.TrimPrefix(text, "?")), "")
+	}
+	if head, body, typed := strings.Cut(text, "{\n"); typed && !strings.ContainsAny(head, "\n(=") {
+		text, _, _ = strings.Cut(body, "\n}")
+	}
+	var fields []field
+	indent, others := -1, 0
+	for line := range strings.Lines(text) {
+		parts := listingLine.FindStringSubmatch(line)
+		if indent < 0 && parts != nil {
+			indent = len(parts[1])
+		}
+		if parts == nil || len(parts[1]) != indent {
+			if indent < 0 || len(line)-len(strings.TrimLeft(line, " \t\n")) <= indent && len(strings.TrimSpace(line)) > 2 {
+				others++
+			}
+		} else if f, ok := newField(parts[2]); ok && !ownHeader.MatchString(f.name) {
+			kind, remark, _ := strings.Cut(parts[3], "//")
+			if kind = strings.Trim(kind, " ;,"); typeWords.FindString(kind) == kind {
+				f.setType(kind)
+				f.describe(remark)
+			} else {
+				f.describe(parts[3])
+			}
+			fields = append(fields, f)
+		}
+	}
+	if 2*others > len(fields) {
+		return nil
+	}
+	return fields
+}

@@ -2,6 +2,9 @@ package docs
 
 import (
 	"slices"
+	"strings"
+
+	"mcpgen/crawl/document"
 )
 
 // span is a stretch of a page's blocks.
@@ -14,6 +17,8 @@ type span struct {
 type run struct {
 	first, last int
 	endpoints   []*endpoint
+	// remarked is set if the last is a list item that says what it is, and so stands alone.
+	remarked bool
 }
 
 func (r run) within(other run) bool {
@@ -50,10 +55,10 @@ func (p *page) assignSpans() {
 			continue
 		}
 		last := len(runs) - 1
-		if last < 0 || m.at > runs[last].last+1 || p.under[m.at] != p.under[runs[last].last] && !p.twinTitles(runs[last].last, m.at) || len(runs[last].endpoints) > maxRun {
+		if last < 0 || m.at > runs[last].last+1 || m.at > runs[last].last && runs[last].remarked || p.under[m.at] != p.under[runs[last].last] && !p.twinTitles(runs[last].last, m.at) || len(runs[last].endpoints) > maxRun {
 			runs, last = append(runs, run{first: m.at}), last+1
 		}
-		runs[last].last = m.at
+		runs[last].last, runs[last].remarked = m.at, p.Blocks[m.at].Kind == document.Item && strings.Contains(m.note, " ")
 		if !slices.Contains(runs[last].endpoints, m.endpoint) {
 			runs[last].endpoints = append(runs[last].endpoints, m.endpoint)
 		}
@@ -79,11 +84,15 @@ func (p *page) assignSpans() {
 			s = s.parent
 		}
 		own := span{p, min(s.start, r.first), min(s.end, after[i])}
-		if s.start <= before[i] {
+		// A long introduction to several endpoints is not about the first of them.
+		if s.start <= before[i] || own.end < s.end && r.first-s.start > 8 && p.under[own.end] == s {
 			own.start = r.first
 		}
 		if own.end < s.end && p.under[own.end].start > r.last {
 			own.end = p.under[own.end].start
+		}
+		if r.endpoints[0].main.form == listed && i > 0 && runs[i-1].last+1 == r.first {
+			own.end = min(own.end, p.ownEnd(s)) // the sections after an overview are not about its last row
 		}
 		writes := slices.ContainsFunc(r.endpoints, func(e *endpoint) bool { return hasBody(e.method) })
 		own.end = max(own.start, own.end)

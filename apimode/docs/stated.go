@@ -23,7 +23,7 @@ func statedBases(pages []*page) []target {
 			continue
 		}
 		for at, block := range p.Blocks {
-			bases = append(bases, baseRows(block)...)
+			bases = append(append(bases, baseRows(block)...), p.baseVariables(block)...)
 			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
 				continue
 			}
@@ -74,6 +74,23 @@ func baseRows(table document.Block) []target {
 		address, _ := cutTarget(plain(row[1]))
 		if t, ok := parseTarget(address, true); ok && !t.templated() {
 			t.origin = cmp.Or(t.origin, anyHost)
+			bases = append(bases, t)
+		}
+	}
+	return bases
+}
+
+var assignment = lazily(`(?m)^(?:\$ )?(?:export |set )?([A-Za-z_]+)=["']?(https?://[^\s"']+)`)
+
+// baseVariables finds the address that a listing gives to the variable which
+// examples start with.
+func (p *page) baseVariables(block document.Block) []target {
+	if block.Kind != document.Code || !strings.Contains(block.Text, "http") || !slices.ContainsFunc(p.mentions[:min(len(p.mentions), near)], func(m *mention) bool { return m.origin == anyHost }) {
+		return nil
+	}
+	var bases []target
+	for _, set := range assignment.FindAllStringSubmatch(block.Text, 4) {
+		if t, ok := parseTarget(set[2], true); ok && hostSymbol.MatchString("{"+set[1]+"}/") {
 			bases = append(bases, t)
 		}
 	}

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -61,29 +62,38 @@ var (
 	withScheme = lazily(`^(?i:(https?)(?:\[s\]|\(s\))?|\W+(?:scheme|protocol)\W+)://(?:[^/@]*@)?([^/?#]+)`)
 	hostAlone  = lazily(`^(localhost(:\w+)?|[\w.-]+:\d+|[\w.<>{}-]+\.(com|org|net|io|dev|co|app|ai|gov|edu|me|info|cloud|tld)|\d+(\.\d+){3})/`)
 	hostSymbol = lazily(`(?i)^(\$\{?\w+\}?|\.\.\.|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
-	unrooted   = lazily(`^[A-Za-z_][\w.-]*($|[/?])`)
+	unrooted   = lazily(`^[A-Za-z_][\w.-]*($|[/?])|^\d+\.\d+/[a-z]`)
 	// formatSuffix is a file extension that may be left out.
 	formatSuffix  = lazily(`[(\[]\.[^)\]]*[)\]]`)
 	optionalQuery = lazily(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
 	optionalPart  = lazily(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
+	// nestedOptions are optional parts within each other, whose words can only be arguments.
+	nestedOptions = lazily(`(\[/\w+){2,}\]+|\[/\w+(Name|Id|_id)\]`)
+	optionWord    = lazily(`\[/(\w+)`)
 	optionalSlot  = lazily(`(/:\w+)\?(/|$)`)
-	placeholder   = lazily(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?`)
+	placeholder   = lazily(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?|/#\w*(id|version)\b`)
 	shouted       = lazily(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
-	slotWord      = lazily(`(?i)^(method|function|command|action|api)_?name$`)
-	converter     = lazily(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
-	notName       = lazily(`[^A-Za-z0-9_-]+`)
-	pathText      = lazily(`^[\w/{}.~:@%+,;=$!-]*$`)
-	queryName     = lazily(`^[A-Za-z_$][\w.$:-]*(\[[\w.-]*\])*$`)
+	keyWord       = lazily(`(?i)(id|name|key|slug|number|latest)$`)
+	// eitherWord is a segment that lists the words which it may be.
+	eitherWord = lazily(`/[\[({<]([a-z_-]+(?: ?\| ?[a-z_-]+)+)[\])}>](/|$)`)
+	slotWord   = lazily(`(?i)^(method|function|command|action|api)_?name$`)
+	converter  = lazily(`^(int|str|string|uuid|slug|path|float|integer) ?:|:\s*(int|str|string|uuid|path|integer|[^a-zA-Z].*)$`)
+	notName    = lazily(`[^A-Za-z0-9_-]+`)
+	pathText   = lazily(`^[\w/{}.~:@%+,;=$!-]*$`)
+	queryName  = lazily(`^[A-Za-z_$][\w.$:-]*(\[[\w.-]*\])*$`)
 )
 
 // parseTargets reads an address. One with an optional part is two targets.
 // rooted says that the path must start with a slash or a host.
 func parseTargets(address string, rooted bool) []target {
-	if len(address) > maxTarget {
+	if len(address) > maxTarget || strings.Contains(address, "</") {
 		return nil
 	}
 	address = formatSuffix.ReplaceAllString(address, "")
 	address = optionalSlot.ReplaceAllString(address, "[$1]$2")
+	address = nestedOptions.ReplaceAllStringFunc(address, func(parts string) string {
+		return "[" + optionWord.ReplaceAllString(strings.TrimRight(parts, "]"), "/{$1}") + "]"
+	})
 	spellings := []string{address}
 	if at := optionalPart.FindStringSubmatchIndex(address); at != nil {
 		part := string(optionalPart.ExpandString(nil, "$1$2", address, at))
@@ -96,6 +106,7 @@ func parseTargets(address string, rooted bool) []target {
 		}
 		spellings = []string{address[:at[0]] + address[at[1]:], address[:at[0]] + part + address[at[1]:]}
 	}
+	spellings = eachWord(spellings)
 	var targets []target
 	for _, spelling := range spellings {
 		if t, ok := parseTarget(spelling, rooted); ok {
@@ -103,6 +114,33 @@ func parseTargets(address string, rooted bool) []target {
 		}
 	}
 	return targets
+}
+
+// eachWord spells out an address once for each resource that it lists, as in
+// /{nodes|ways}/. A choice of keys, as in {id|name}, stays one argument.
+func eachWord(addresses []string) []string {
+	var all []string
+	for _, address := range addresses {
+		at := eitherWord.FindStringSubmatchIndex(address)
+		var words []string
+		if at != nil {
+			words = choiceGap.Split(address[at[2]:at[3]], maxSegments)
+		}
+		if words == nil || slices.ContainsFunc(words, keyWord.MatchString) {
+			all = append(all, address)
+			continue
+		}
+		for _, word := range words {
+			all = append(all, address[:at[0]]+"/"+word+address[at[4]:])
+		}
+	}
+	return all
+}
+
+// keyOf reports whether a segment names the key of a collection, as in /orders/order_id.
+func keyOf(collection, segment string) bool {
+	kind, keyed := strings.CutSuffix(letters(segment), "id")
+	return keyed && kind != "" && !variable(segment) && kind == letters(strings.ReplaceAll(singular(collection), " ", ""))
 }
 
 func parseTarget(address string, rooted bool) (t target, ok bool) {
@@ -121,6 +159,7 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 	address = optionalQuery.ReplaceAllStringFunc(address, func(part string) string {
 		return strings.ReplaceAll(strings.Trim(part, "[({}*"), ",", "&")
 	})
+	braced := strings.Contains(address, "{")
 	path, query, _ := strings.Cut(strings.ReplaceAll(address, "?}", "}"), "?")
 	if start, open := strings.CutSuffix(path, "/..."); open {
 		path = start + "/{path}"
@@ -138,9 +177,10 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 		return t, false
 	}
 	for segment := range strings.SplitSeq(path, "/") {
-		if m := shouted.FindStringSubmatch(segment); m != nil {
+		// Docs that have braces for placeholders mean a word such as X-TRUST as it is.
+		if m := shouted.FindStringSubmatch(segment); m != nil && (!braced || !strings.Contains(segment, "-") || keyWord.MatchString(segment)) {
 			segment = "{" + placeholderName(m[1]) + "}" + m[4]
-		} else if slotWord.MatchString(segment) {
+		} else if n := len(t.segments); slotWord.MatchString(segment) || n > 0 && keyOf(t.segments[n-1], segment) {
 			segment = "{" + segment + "}"
 		}
 		if segment != "" {

@@ -4,6 +4,7 @@
 package document
 
 import (
+	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
@@ -70,10 +71,24 @@ type Document struct {
 
 var htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype|html|head|body)\b`)
 
+// otherMarkups would be misread as Markdown, with wrong paths and no sign of it.
+var otherMarkups = []struct {
+	name, converter string
+	file            *regexp.Regexp
+}{
+	{"reStructuredText", "sphinx-build", regexp.MustCompile(`(?i)\.rst(\.txt)?$`)},
+	{"AsciiDoc", "asciidoctor", regexp.MustCompile(`(?i)\.(adoc|asciidoc)$`)},
+}
+
 // Parse reads a page, which is HTML if its media type or its start says so and
 // Markdown otherwise.
 func Parse(text, media string, address *url.URL) (*Document, error) {
 	if !strings.Contains(media, "html") && !htmlStart.MatchString(text[:min(len(text), 2048)]) {
+		for _, markup := range otherMarkups {
+			if markup.file.MatchString(address.Path) {
+				return nil, fmt.Errorf("it is %s source, and only HTML and Markdown are read; give the published page, or convert it with `%s`", markup.name, markup.converter)
+			}
+		}
 		text = markdownToHTML(text)
 	}
 	root, err := html.Parse(strings.NewReader(text))

@@ -65,3 +65,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestOtherMarkupsAreRefused(t *testing.T) {
+	for file, want := range map[string]string{"/api.rst": "reStructuredText", "/api.rst.txt": "reStructuredText", "/API.ADOC": "AsciiDoc"} {
+		address := &url.URL{Scheme: "https", Host: "docs.test", Path: file}
+		if _, err := Parse("Title\n=====\n", "text/plain", address); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want a word on %s", file, err, want)
+		}
+		if _, err := Parse("<p>As a code host shows it", "text/html", address); err != nil {
+			t.Errorf("%s as HTML: %v", file, err)
+		}
+	}
+}

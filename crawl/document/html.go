@@ -117,15 +117,7 @@ func (l *lowering) node(n *html.Node) {
 	case atom.Dt:
 		l.whole(n, Term, 0)
 	case atom.Li, atom.Dd:
-		l.begin(n)
-		if n.DataAtom == atom.Li {
-			l.open.Kind = Item
-		}
-		l.depth++
-		l.children(n)
-		l.flush()
-		l.open.Kind = Paragraph
-		l.depth--
+		l.nested(n)
 	case atom.Pre, atom.Textarea:
 		l.code(n)
 	case atom.Table:
@@ -146,6 +138,19 @@ func (l *lowering) node(n *html.Node) {
 		l.children(n)
 		l.flush()
 	}
+}
+
+// nested lowers a list item or a definition, one deeper.
+func (l *lowering) nested(n *html.Node) {
+	l.begin(n)
+	if n.DataAtom == atom.Li {
+		l.open.Kind = Item
+	}
+	l.depth++
+	l.children(n)
+	l.flush()
+	l.open.Kind = Paragraph
+	l.depth--
 }
 
 func breaks(n *html.Node) bool {

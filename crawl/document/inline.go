@@ -78,6 +78,11 @@ func (l *lowering) inline(n *html.Node, content func(*html.Node)) {
 	case atom.Br:
 		l.line.newline()
 		return
+	case atom.Img:
+		if alt := attribute(n, "alt"); methodMark.MatchString(alt) {
+			l.line.write(" " + strings.ToUpper(methodMark.FindStringSubmatch(alt)[1]) + " ")
+		}
+		return
 	case atom.Var, atom.Em, atom.I:
 		if name := verbatim(n); l.line.last() == '/' && isWord(name) {
 			l.line.write("{" + name + "}")

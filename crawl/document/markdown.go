@@ -13,7 +13,7 @@ import (
 
 // Raw HTML is kept because it is parsed and never shown.
 var converter = goldmark.New(
-	goldmark.WithExtensions(extension.Table, extension.DefinitionList),
+	goldmark.WithExtensions(extension.Table, extension.DefinitionList, extension.TaskList),
 	goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithHeadingAttribute()),
 	goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()),
 )
@@ -52,6 +52,7 @@ func markdownToHTML(text string) string {
 			text = "# " + title[1] + "\n\n" + text
 		}
 	}
+	text = unboxed(text)
 	text = fieldComponent.ReplaceAllString(text, "\n\n**$1 parameters**\n\n- `$2` ($3$4) ")
 	text = fieldTag.ReplaceAllStringFunc(partTag.ReplaceAllString(text, "\n\n**$1**\n\n"), fieldLine)
 	text = needTag.ReplaceAllString(routeComponent.ReplaceAllStringFunc(text, routeLine), "($1)")
@@ -97,4 +98,34 @@ func tagAttributes(tag string) map[string]string {
 		given[strings.ToLower(attribute[1])] = attribute[2]
 	}
 	return given
+}
+
+// box opens a note or a tab, whose content is indented under it: !!! note "Title".
+var box = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) +\w[\w -]*|===[!+]* +(?:"))"?([^"]*)"?\s*$`)
+
+// unboxed puts the content of each box level with the text around it, under the
+// box's title. Plain Markdown would take it for a listing.
+func unboxed(text string) string {
+	var out strings.Builder
+	depth := 0
+	for line := range strings.Lines(text) {
+		inside := 0
+		for ; inside < depth && (strings.HasPrefix(line, "    ") || line[0] == '\t'); inside++ {
+			if line = line[max(1, 4*strings.Count(line[:1], " ")):]; line == "" {
+				line = "\n"
+			}
+		}
+		if strings.TrimSpace(line) != "" {
+			depth = inside
+		}
+		if strings.ContainsAny(line[:1], "!?=") {
+			if title := box.FindStringSubmatch(line); title != nil {
+				if depth, line = depth+1, "\n"; title[1] != "" {
+					line = "\n**" + title[1] + "**\n\n"
+				}
+			}
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,10 @@ func (l *lowering) table(n *html.Node) {
 				rows = append(rows, row)
 			}
 		}
+	}
+	if listsFacts(rows) {
+		l.definitions(rows)
+		return
 	}
 	table := Block{Kind: Table}
 	spans := map[int]span{}
@@ -61,6 +66,56 @@ func forLayout(table *html.Node) bool {
 	return listing && rows == 1
 }
 
+var (
+	addressFact = regexp.MustCompile(`(?i)^(url|uri|endpoint|path|route|address|request):?$`)
+	fieldLabel  = regexp.MustCompile(`^([A-Z]\w+ )*(Parameters|Object|Objects|Headers):$`)
+	inputFact   = regexp.MustCompile(`(?i)^(\w+ ){0,2}(param(eter)?s|arguments|body|payload):?$`)
+)
+
+func cellsOf(row *html.Node) []*html.Node {
+	var cells []*html.Node
+	for cell := range row.ChildNodes() {
+		if cell.DataAtom == atom.Td || cell.DataAtom == atom.Th {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// listsFacts tells a table with a row for one endpoint's inputs, beside one for
+// its address or with a colon after its label. Its cells hold lists of their own.
+func listsFacts(rows []*html.Node) bool {
+	address, input := false, false
+	for _, row := range rows {
+		cells := cellsOf(row)
+		if len(cells) > 2 {
+			return false
+		}
+		if len(cells) > 0 && cells[0].DataAtom == atom.Th && fieldLabel.MatchString(squeeze(verbatim(cells[0]))) {
+			return true
+		}
+		if len(cells) == 2 {
+			label := squeeze(verbatim(cells[0]))
+			address = address || addressFact.MatchString(label) && strings.Contains(verbatim(cells[1]), "/")
+			input = input || inputFact.MatchString(label) && label != strings.ToLower(label)
+		}
+	}
+	return address && input
+}
+
+// definitions lowers each row as a term and what it defines.
+func (l *lowering) definitions(rows []*html.Node) {
+	for _, row := range rows {
+		for i, cell := range cellsOf(row) {
+			if i == 0 {
+				l.whole(cell, Term, 0)
+			} else {
+				l.nested(cell)
+			}
+		}
+	}
+}
+
 // span is a cell that reaches down into later rows.
 type span struct {
 	text string
@@ -69,10 +124,7 @@ type span struct {
 
 func (l *lowering) cells(row *html.Node, spans map[int]span) (cells []string, header bool) {
 	header = true
-	for cell := range row.ChildNodes() {
-		if cell.DataAtom != atom.Td && cell.DataAtom != atom.Th {
-			continue
-		}
+	for _, cell := range cellsOf(row) {
 		for above := spans[len(cells)]; above.rows > 0; above = spans[len(cells)] {
 			spans[len(cells)] = span{above.text, above.rows - 1}
 			cells = append(cells, above.text)
