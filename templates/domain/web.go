@@ -55,6 +55,11 @@ type Input struct {
 	Choices []Choice `json:"choices,omitempty"`
 	// Lookup is set where a filter's options are read from the page at each call.
 	Lookup bool `json:"lookup,omitempty"`
+	// Picks is set where each item has a form of its own, and the argument says which:
+	// the one whose hidden control holds it.
+	Picks bool `json:"picks,omitempty"`
+	// Columns are set where the argument holds rows for a table of controls.
+	Columns []string `json:"columns,omitempty"`
 }
 
 // Choice is one option: what a person reads, and what the site is sent.
@@ -75,6 +80,9 @@ type List struct {
 	Item string `json:"item,omitempty"`
 	// Empty is what the site says when there are no items.
 	Empty string `json:"empty,omitempty"`
+	// Sift is set where the site has no search box, so that the argument "query" is
+	// looked for in the items of each page.
+	Sift bool `json:"sift,omitempty"`
 }
 
 // Record describes the page of one thing.

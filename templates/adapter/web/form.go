@@ -72,7 +72,17 @@ func (r *run) fill(ctx context.Context) (filled, error) {
 	}
 	for _, input := range r.web.Inputs {
 		value, given := r.Args[input.Arg]
-		if !given || value == "null" {
+		if !given || value == "null" || input.Picks {
+			continue
+		}
+		if input.Columns != nil {
+			grid := findGrid(p, form, input)
+			if grid == nil {
+				return filled{}, changed("the form on %s has no rows of %s", p.URL.Path, strings.Join(input.Columns, ", "))
+			}
+			if err := grid.Set(value); err != nil {
+				return filled{}, err
+			}
 			continue
 		}
 		control := form.Find(input)
@@ -97,6 +107,25 @@ func (r *run) fill(ctx context.Context) (filled, error) {
 	return filled{p, form, request}, err
 }
 
+// findGrid gives the form's table that has the most of an input's columns.
+func findGrid(p *page.Page, form *page.Form, input domain.Input) (best *page.Grid) {
+	fewest := len(input.Columns)/2 + 1
+	for _, grid := range p.Grids(form) {
+		missing := slices.DeleteFunc(slices.Clone(input.Columns), func(name string) bool { return slices.Contains(grid.Columns, name) })
+		if len(missing) < fewest || len(missing) == fewest && grid.Name == input.Label && best != nil {
+			best, fewest = grid, len(missing)
+		}
+	}
+	return best
+}
+
+// isFor reports whether a form holds the key that picks it from among those of other items.
+func (r *run) isFor(form *page.Form, input domain.Input) bool {
+	return slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
+		return c.Type == "hidden" && c.Name == input.Name && c.Values[0] == r.Args[input.Arg].Text()
+	})
+}
+
 // isTarget reports whether an address is the route's own, for the call's arguments.
 func (r *run) isTarget(target *url.URL) bool {
 	keys, matches := page.Address(r.Route.Path).Match(target)
@@ -109,7 +138,8 @@ func (r *run) isTarget(target *url.URL) bool {
 // that the page's own address lacks.
 func (r *run) aimsAtItem() bool {
 	own := page.Address(cmp.Or(r.web.Page, r.Route.Path)).Args()
-	return slices.ContainsFunc(page.Address(r.Route.Path).Args(), func(name string) bool { return !slices.Contains(own, name) })
+	return slices.ContainsFunc(page.Address(r.Route.Path).Args(), func(name string) bool { return !slices.Contains(own, name) }) ||
+		slices.ContainsFunc(r.web.Inputs, func(input domain.Input) bool { return input.Picks })
 }
 
 // search gives the first page of a list for which holds is true, or else its last.
@@ -131,12 +161,12 @@ func (r *run) findForm(p *page.Page) (*page.Form, page.Button, error) {
 	var pressed page.Button
 	bestScore, tied := 0, false
 	for _, form := range p.Forms() {
-		if form.Method != http.MethodPost {
+		if form.Method != http.MethodPost || slices.ContainsFunc(r.web.Inputs, func(input domain.Input) bool { return input.Picks && !r.isFor(form, input) }) {
 			continue
 		}
 		fields := 0
 		for _, input := range r.web.Inputs {
-			if form.Find(input) != nil {
+			if form.Find(input) != nil || input.Picks || input.Columns != nil {
 				fields++
 			}
 		}

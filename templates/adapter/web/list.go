@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
-	"mcpgen/templates/adapter/web/login"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
@@ -17,24 +17,22 @@ func (r *run) list(ctx context.Context) (domain.Reply, error) {
 	if err != nil {
 		return domain.Reply{}, err
 	}
-	var target *url.URL
-	if r.Page != "" {
-		target, err = r.resolve(r.Page)
-	} else {
-		target, err = r.narrow(ctx, whole)
+	target := whole
+	at, err := r.resume(ctx, func() (*page.Page, error) {
+		if target, err = r.narrow(ctx, whole); err != nil {
+			return nil, err
+		}
+		return r.openPage(ctx, target)
+	})
+	if err == nil {
+		err = r.checkFilters(at.page)
 	}
 	if err != nil {
 		return domain.Reply{}, err
 	}
-	p, err := r.openPage(ctx, target)
-	if err != nil {
-		return domain.Reply{}, err
-	}
-	if err := r.checkFilters(p); err != nil {
-		return domain.Reply{}, err
-	}
+	p := at.page
 	// Some searches go straight to the record when only one matches.
-	if keys, matches := page.Address(r.web.List.Link).Match(p.URL); matches && r.web.List.Link != "" && r.words() != "" && p.URL.String() != target.String() && len(keys) > 0 {
+	if keys, matches := page.Address(r.web.List.Link).Match(p.URL); matches && r.web.List.Link != "" && r.words() != "" && r.Page == "" && p.URL.String() != target.String() && len(keys) > 0 {
 		keys = keys.Typed(r.site.Numbers)
 		keys.Add("title", domain.Quote(p.Heading()))
 		return domain.Reply{Data: page.Array([]page.Object{keys}), URL: shown(p.URL)}, nil
@@ -42,76 +40,66 @@ func (r *run) list(ctx context.Context) (domain.Reply, error) {
 	items, finding := p.List(r.web.List, r.site, r.words())
 	// With no word from the site, an empty result is true only if the same
 	// reading finds items in the whole list.
-	if finding == page.Absent && target.String() != whole.String() && r.hasItems(ctx, whole) {
+	if finding == page.Absent && (r.Page != "" || target.String() != whole.String()) && r.hasItems(ctx, whole) {
 		finding = page.Found
 	}
 	if finding != page.Found {
-		return domain.Reply{}, changed("%s does not show the list of %s", p.URL.Path, strings.Join(r.web.List.Fields, ", "))
+		return domain.Reply{}, r.lostList(p)
 	}
-	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
-	if next := r.nextPage(p, items); next != nil && len(r.web.Steps) == 0 {
-		if reply.Next = next.RequestURI(); p.Total() > len(items) {
-			reply.Total = p.Total()
+	if words := strings.Fields(strings.ToLower(r.Args["query"].Text())); r.web.List.Sift && len(words) > 0 {
+		return r.sift(ctx, at, items, words)
+	}
+	return r.listed(at, items), nil
+}
+
+func (r *run) lostList(p *page.Page) error {
+	return changed("%s does not show the list of %s", p.URL.Path, strings.Join(r.web.List.Fields, ", "))
+}
+
+// listed gives the items of one page, and the way to the next.
+func (r *run) listed(at place, items []page.Object) domain.Reply {
+	reply := domain.Reply{Data: page.Array(items), URL: shown(at.page.URL)}
+	if len(items) > 0 {
+		reply.Next = r.after(at)
+	}
+	if total := at.page.Total(); reply.Next != "" && total > len(items) {
+		reply.Total = total
+	}
+	return reply
+}
+
+// enoughFound is as many items as a call gives unless asked for more.
+const enoughFound = 10
+
+// sift searches a list that the site has no search box for, page by page.
+func (r *run) sift(ctx context.Context, at place, items []page.Object, words []string) (domain.Reply, error) {
+	reply := domain.Reply{URL: shown(at.page.URL)}
+	var found []page.Object
+	for turns, started := 1, time.Now(); len(items) > 0; turns++ {
+		for _, item := range items {
+			if item.Shows(words) {
+				found = append(found, item)
+			}
+		}
+		// Half of the call's time is kept for the page that is being loaded.
+		deadline, timed := ctx.Deadline()
+		if reply.Next = r.after(at); reply.Next == "" || len(found) >= enoughFound || turns == mostTurns || timed && time.Until(deadline) < time.Since(started) {
+			break
+		}
+		var err error
+		if at, err = r.turn(ctx, at); err != nil {
+			return domain.Reply{}, err
+		}
+		before, finding := items, page.Found
+		if items, finding = at.page.List(r.web.List, r.site, ""); finding == page.Changed {
+			return domain.Reply{}, r.lostList(at.page)
+		}
+		if reply.Next = ""; page.Array(items) == page.Array(before) {
+			break // a pager that goes on past its end
 		}
 	}
+	reply.Data = page.Array(found)
 	return reply, nil
-}
-
-// nextPage gives the address of the page after a list's items, if it has one,
-// and notes a list that goes on without one.
-func (r *run) nextPage(p *page.Page, items []page.Object) *url.URL {
-	if len(items) == 0 {
-		return nil
-	}
-	next := p.Next()
-	r.unfinished = r.unfinished || next == nil && p.GoesOn()
-	return next
-}
-
-// postSearch sends a search form that goes by POST, and reads the list in its answer.
-func (r *run) postSearch(ctx context.Context) (domain.Reply, error) {
-	p, err := r.searchResults(ctx)
-	if err != nil {
-		return domain.Reply{}, err
-	}
-	items, finding := p.List(r.web.List, r.site, r.words())
-	if finding != page.Found {
-		return domain.Reply{}, domain.Errorf(domain.UpstreamError, "the search gave no list that could be read%s", excerpt(&login.Reply{Page: p}))
-	}
-	reply := domain.Reply{Data: page.Array(items), URL: shown(p.URL)}
-	if next := r.nextPage(p, items); next != nil {
-		reply.Next = next.RequestURI()
-	}
-	return reply, nil
-}
-
-func (r *run) searchResults(ctx context.Context) (*page.Page, error) {
-	if r.Page != "" {
-		target, err := r.resolve(r.Page)
-		if err != nil {
-			return nil, err
-		}
-		return r.openPage(ctx, target)
-	}
-	ready, err := r.fill(ctx)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := r.send(ready.request)
-	if err == nil {
-		err = r.checkStatus(reply)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if reply.Page == nil {
-		return nil, changed("the search on %s gives %s, not a page", ready.page.URL.Path, reply.Media)
-	}
-	// Exploring could not try this search, so a page that ignored it must not pass for its result.
-	if text := reply.Page.Text(); text == ready.page.Text() && !strings.Contains(strings.ToLower(text), strings.ToLower(r.words())) {
-		return nil, domain.Errorf(domain.UpstreamError, "%s shows the same with the search as without it; use a list tool", ready.page.URL.Path)
-	}
-	return reply.Page, nil
 }
 
 func (r *run) hasItems(ctx context.Context, whole *url.URL) bool {
@@ -123,8 +111,13 @@ func (r *run) hasItems(ctx context.Context, whole *url.URL) bool {
 	return len(items) > 0
 }
 
-// words gives what the call searches for.
-func (r *run) words() string { return r.Args["query"].Text() }
+// words gives what the call asks the site to search for.
+func (r *run) words() string {
+	if r.web.List.Sift {
+		return ""
+	}
+	return r.Args["query"].Text()
+}
 
 func (r *run) given() []domain.Input {
 	return slices.DeleteFunc(slices.Clone(r.web.Inputs), func(input domain.Input) bool { return r.Args[input.Arg].Text() == "" })

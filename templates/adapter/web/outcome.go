@@ -139,7 +139,7 @@ func (r *run) tookEffect(ctx context.Context, sent filled, reply *login.Reply, r
 	holds := func(form *page.Form) bool {
 		return form != nil && !slices.ContainsFunc(r.given(), func(input domain.Input) bool {
 			now, typed := form.Find(input), sent.form.Find(input)
-			return now == nil || now.Type != "password" && strings.TrimSpace(now.Shown().Text()) != strings.TrimSpace(typed.Shown().Text())
+			return now == nil || typed == nil || now.Type != "password" && strings.TrimSpace(now.Shown().Text()) != strings.TrimSpace(typed.Shown().Text())
 		})
 	}
 	if !holds(returned) || len(r.given()) == 0 {

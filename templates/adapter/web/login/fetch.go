@@ -2,12 +2,15 @@ package login
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
+	"net/textproto"
 	"net/url"
+	"path"
 	"strings"
 
 	"mcpgen/templates/adapter/upstream"
@@ -128,7 +131,11 @@ func Submission(ctx context.Context, from *page.Page, form *page.Form, pressed p
 	for i, entry := range form.Entries(pressed) { // writing to a buffer cannot fail
 		switch {
 		case form.Multipart && entry.File:
-			_, _ = parts.CreateFormFile(entry.Name, "")
+			part, _ := parts.CreatePart(textproto.MIMEHeader{
+				"Content-Disposition": {multipart.FileContentDisposition(entry.Name, encode(entry.Value))},
+				"Content-Type":        {cmp.Or(mime.TypeByExtension(path.Ext(entry.Value)), "application/octet-stream")},
+			})
+			_, _ = io.WriteString(part, entry.Content)
 		case form.Multipart:
 			_ = parts.WriteField(entry.Name, encode(entry.Value))
 		default:

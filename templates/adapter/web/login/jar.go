@@ -3,6 +3,7 @@ package login
 import (
 	"cmp"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -39,7 +40,8 @@ func (j *jar) SetCookies(u *url.URL, cookies []*http.Cookie) {
 		cookie := *given
 		cookie.Raw, cookie.RawExpires, cookie.Unparsed = "", "", nil
 		host, scope := strings.ToLower(u.Hostname()), strings.ToLower(strings.TrimPrefix(cookie.Domain, "."))
-		if cookie.Domain = host; scope != "" {
+		// An IP address has no subdomains to share a cookie with.
+		if cookie.Domain = host; scope != "" && (scope != host || net.ParseIP(host) == nil) {
 			if !strings.HasSuffix("."+host, "."+scope) {
 				continue
 			}

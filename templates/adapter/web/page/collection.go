@@ -33,11 +33,24 @@ type Item struct {
 	// Link leads to the item's own page, and is one of Links.
 	Link  *Link
 	Links []*Link
-	Text  string
+	// Commands lead to the item's other pages, such as its editor, each under the name of its place.
+	Commands []Command
+	Text     string
 
 	nodes []*html.Node
 	// hinted names the fields that only a class name speaks for.
 	hinted []string
+}
+
+// Command is a link that every item has in the same place, each to a page of its own.
+type Command struct {
+	*Link
+	Place string
+}
+
+// Holds reports whether a form is part of the item.
+func (item *Item) Holds(form *Form) bool {
+	return slices.ContainsFunc(item.nodes, func(n *html.Node) bool { return within(form.node, n) })
 }
 
 // Collections lists the collections of the content, the weightiest first.
@@ -102,6 +115,9 @@ func (p *Page) gather(n *html.Node) []*Collection {
 		}
 		listed := 0
 		for _, c := range inner {
+			if len(c.Columns) > 1 && len(c.Items) > 1 && len(run.Items) <= mostPanels && !run.linksByHeading() && inside(c) {
+				listed += run.Size()
+			}
 			if (len(c.Columns) > 0 || c.skeleton() != "") && inside(c) {
 				listed += c.Size()
 			}
@@ -111,6 +127,14 @@ func (p *Page) gather(n *html.Node) []*Collection {
 		}
 	}
 	return inner
+}
+
+// mostPanels bounds the boxes that a page may be laid out in.
+const mostPanels = 6
+
+// linksByHeading reports whether every item has a heading that leads to its own page.
+func (c *Collection) linksByHeading() bool {
+	return !slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Link == nil || closest(item.Link.node, isHeading) == nil })
 }
 
 // Size counts the letters in the items.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,8 @@ type Control struct {
 
 	node     *html.Node
 	disabled bool
+	// content is that of the file which was chosen.
+	content string
 }
 
 func (p *Page) control(n *html.Node) *Control {
@@ -136,8 +139,10 @@ func (c *Control) Shown() domain.JSON {
 // Set gives the control an argument's value. A choice is made by its text.
 func (c *Control) Set(value domain.JSON) error {
 	switch kind := c.Type; {
-	case c.InRow && attr(c.node, "type") == "checkbox": // it picks a record, which may be on another page
+	case c.InRow && attr(c.node, "type") == "checkbox" && value != "true" && value != "false": // it picks a record, which may be on another page
 		c.Values = texts(value)
+	case kind == "file":
+		return c.attach(value)
 	case kind == "checkbox":
 		if c.Values = nil; value == "true" {
 			c.Values = []string{c.Options[0].Value}
@@ -154,6 +159,20 @@ func (c *Control) Set(value domain.JSON) error {
 	default:
 		c.Values = []string{value.Text()}
 	}
+	return nil
+}
+
+// attach chooses a file, which the caller gives whole: no path on this machine is ever read.
+func (c *Control) attach(value domain.JSON) error {
+	var file struct {
+		Name   string `json:"name"`
+		Text   string `json:"text"`
+		Base64 []byte `json:"base64"`
+	}
+	if json.Unmarshal([]byte(value), &file) != nil || file.Name == "" || strings.ContainsAny(file.Name, "\r\n") || (file.Text == "") == (len(file.Base64) == 0) {
+		return domain.Errorf(domain.ValidationError, "%s takes a file's name, and its content as either text or valid base64", cmp.Or(c.Label, c.Name))
+	}
+	c.Values, c.content = []string{file.Name}, file.Text+string(file.Base64)
 	return nil
 }
 

@@ -44,7 +44,8 @@ type Button struct {
 	// Action replaces the form's own, if it is set.
 	Action *url.URL
 	// Primary is set on a button that is dressed as the main one.
-	Primary bool
+	Primary  bool
+	Disabled bool
 }
 
 // Forms lists the page's forms. Clone one before filling it.
@@ -162,6 +163,7 @@ func (p *Page) button(n *html.Node) Button {
 	if n.Data == "input" {
 		b.Text = cmp.Or(tidy(b.Value), b.Text, "Submit")
 	}
+	b.Disabled = has(n, "disabled")
 	if action := attr(n, "formaction"); action != "" {
 		b.Action = p.Resolve(action)
 	}
@@ -182,6 +184,11 @@ func (f *Form) Clone() *Form {
 // Fields lists the controls that a person could fill in.
 func (f *Form) Fields() []*Control {
 	return slices.DeleteFunc(slices.Clone(f.Controls), func(c *Control) bool { return c.Hidden || c.Fixed || c.Type == "file" })
+}
+
+// Uploads lists the controls that take a file. They are often hidden behind a better-looking button.
+func (f *Form) Uploads() []*Control {
+	return slices.DeleteFunc(slices.Clone(f.Controls), func(c *Control) bool { return c.Type != "file" || c.Fixed || !f.Multipart })
 }
 
 // Find gives the control for an input: by its name, or else by its label.
@@ -210,8 +217,9 @@ func (f *Form) Find(input domain.Input) *Control {
 // Entry is one name and value that a form sends.
 type Entry struct {
 	Name, Value string
-	// File marks a file field, which is sent empty.
-	File bool
+	// File marks a file field. Value is then the name of the file, if one was chosen.
+	File    bool
+	Content string
 }
 
 // Entries lists what pressing a button sends, in the order that a browser would.
@@ -223,7 +231,7 @@ func (f *Form) Entries(pressed Button) []Entry {
 				value = strings.ReplaceAll(strings.ReplaceAll(value, "\r\n", "\n"), "\n", "\r\n")
 			}
 			if !c.disabled {
-				entries = append(entries, Entry{c.Name, value, c.Type == "file"})
+				entries = append(entries, Entry{c.Name, value, c.Type == "file", c.content})
 			}
 		}
 	}

@@ -18,6 +18,7 @@ func (p *Page) chooseLinks(items []*Item) {
 		links       map[*Item]*Link
 		urls, texts set
 		headed      bool
+		path        string
 	}
 	places, order := map[string]*place{}, []*place(nil)
 	for _, item := range items {
@@ -27,7 +28,7 @@ func (p *Page) chooseLinks(items []*Item) {
 			taken[path]++
 			path += strconv.Itoa(taken[path])
 			if places[path] == nil {
-				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}}
+				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}, path: path}
 				order = append(order, places[path])
 			}
 			if at := places[path]; !Acts(link.URL) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
@@ -58,6 +59,17 @@ func (p *Page) chooseLinks(items []*Item) {
 			if link := at.links[item]; link != nil && (at == order[0] || len(at.texts) > 0 && len(at.urls) == len(at.links)) {
 				item.Link = link
 				break
+			}
+		}
+		// A bookmark leads off the site, so what is kept here is behind its other links.
+		away := item.Link != nil && !p.Local(item.Link.URL)
+		for _, at := range order {
+			link := at.links[item]
+			if link == nil || item.Link == nil || !p.Local(link.URL) || *link.URL == *item.Link.URL || len(at.urls) < len(at.links) {
+				continue
+			}
+			if away || link.Button || command.MatchString(link.Text) || len(at.links) > 1 && len(at.texts) == 1 {
+				item.Commands = append(item.Commands, Command{link, at.path})
 			}
 		}
 	}
@@ -106,6 +118,13 @@ func (p *Page) Object(item *Item, site *domain.Site, fields []string) Object {
 		object = Keys(site, item.Link.URL)
 	}
 	keyed := len(object) > 0
+	for _, other := range item.Commands {
+		for _, key := range Keys(site, other.URL) {
+			if object.Get(key.Name) == "" && item.Fields.Get(key.Name) == "" {
+				object = append(object, key)
+			}
+		}
+	}
 	var unnamed []string
 	for _, field := range item.Fields {
 		switch {

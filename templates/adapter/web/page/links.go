@@ -53,6 +53,14 @@ func (p *Page) findLinks() []*Link {
 		href := strings.TrimSpace(attr(n, "href"))
 		if is(n, "frame", "iframe") {
 			href = attr(n, "src")
+		} else if n.Data == "script" {
+			for _, link := range p.menuLinks(n) {
+				link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
+				links = append(links, link)
+			}
+			return false
+		} else if n.Data != "a" && destination(n) != "" {
+			href = destination(n)
 		} else if n.Data != "a" || has(n, "download") {
 			return n.Data != "template"
 		}

@@ -27,15 +27,17 @@ const (
 type sought struct {
 	*domain.List
 	site *domain.Site
+	// words are those that were searched for, if any.
+	words string
 }
 
 // listRules each find a known list in one way, surest first.
-var listRules = []func(p *Page, want sought) *Collection{byWeight, byColumns, byLinks, bySelector, byFields, byLoneLink}
+var listRules = []func(p *Page, want sought) *Collection{byWeight, byColumns, byLinks, bySelector, byFields, byLoneLink, byMention}
 
 // List finds the items of a known list. Further items that lead to the same kind
 // of page are added if they mention the words that were searched for.
 func (p *Page) List(list *domain.List, site *domain.Site, words string) ([]Object, Finding) {
-	want := sought{list, site}
+	want := sought{list, site, strings.ToLower(words)}
 	for _, rule := range listRules {
 		c := rule(p, want)
 		if c == nil {
@@ -52,7 +54,7 @@ func (p *Page) List(list *domain.List, site *domain.Site, words string) ([]Objec
 			}
 			objects[i] = p.Object(&known, site, want.Fields).Typed(want.Numbers)
 		}
-		if want.Link != "" && linked == 0 && len(items) > 2 {
+		if want.Link != "" && linked == 0 && len(items) > 2 && (c.Columns != nil || c != byMention(p, want)) {
 			return nil, Changed // the items would not lead to their own pages
 		}
 		if len(items) == 0 && !p.SaysEmpty() {
@@ -167,6 +169,7 @@ func bySelector(p *Page, want sought) *Collection {
 			return true
 		}
 		item := p.newItem(withDefinitions(n)...)
+		p.chooseLinks([]*Item{item})
 		if item.Link = p.linkTo(item, want); item.Text != "" && (item.Link != nil || want.Link == "") {
 			p.readCard(item)
 			if want.Link != "" || shared(item.Fields.Names(), want.Fields)*2 > len(want.Fields) {
@@ -188,6 +191,17 @@ func byFields(p *Page, want sought) *Collection {
 		}
 	}
 	return nil
+}
+
+// byMention serves a search of the whole site, which may find another sort of
+// record than it did when the plan was made.
+func byMention(p *Page, want sought) *Collection {
+	c := p.Main()
+	if c == nil || want.words == "" || c.skeleton() == "" || p.SaysEmpty() ||
+		slices.ContainsFunc(c.Items, func(item *Item) bool { return !strings.Contains(strings.ToLower(item.Text), want.words) }) {
+		return nil
+	}
+	return c
 }
 
 // byLoneLink finds a list of one: the largest element around the only link to an

@@ -133,7 +133,7 @@ func (n Notices) Since(before Notices) Notices {
 }
 
 var emptiness = regexp.MustCompile(`(?i)\b(no|0|zero) ([\pL-]+ ){0,3}(found|results?|match\w*|items?|records?|entries|posts|rows|yet|available|to (show|display))\b|\bthere (are|is) no |` +
-	`\bnothing (was |to |here|found|matched)|\b(is|are) empty\b|\bempty result|did not match|\bhave no |\bhas no |\bdoesn.t have any|\bdon.t have any|` +
+	`\b(results?|matches|hits) ?(\(0\)|: 0\b)|\bno data\b|\bnothing (was |to |here|found|matched)|\b(is|are) empty\b|\bempty result|did not match|\bhave no |\bhas no |\bdoesn.t have any|\bdon.t have any|` +
 	`\bkeine? \pL+|\baucune? \pL+|\bningun|\bningún|\bno (hay|se encontr)|\bnenhum|\bnessun|\bgeen \pL+|\bbrak \pL+|не найден|ничего|没有|暂无|ありません|見つかりません`)
 
 var noneCounted = regexp.MustCompile(`(^|[^\pL\d.,])0 \pL+s\b`)

@@ -8,6 +8,7 @@ package page
 import (
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -118,6 +119,8 @@ func (p *Page) Size() int { return len(p.content()) }
 // Text gives the content as one line.
 func (p *Page) Text() string { return p.content() }
 
+var semicolons = regexp.MustCompile(`^[\w.-]+=[^&;]*(;[\w.-]+(=[^&;]*)?)+$`)
+
 // Resolve makes a reference absolute, or returns nil if it is not a web address.
 func (p *Page) Resolve(reference string) *url.URL {
 	target, err := p.base.Parse(strings.TrimSpace(reference))
@@ -127,6 +130,12 @@ func (p *Page) Resolve(reference string) *url.URL {
 	target.Fragment, target.RawFragment, target.User = "", "", nil
 	target.ForceQuery = false
 	target.RawQuery = strings.ReplaceAll(target.RawQuery, " ", "%20")
+	// A site that parts its parameters with semicolons takes ampersands too, since its forms send those.
+	if semicolons.MatchString(target.RawQuery) {
+		target.RawQuery = strings.ReplaceAll(target.RawQuery, ";", "&")
+	} else {
+		target.RawQuery = strings.ReplaceAll(target.RawQuery, ";", "%3B")
+	}
 	return target
 }
 

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -102,7 +103,7 @@ func (p *Page) pageNumber(link *Link) int {
 func (p *Page) nextByButton() *url.URL {
 	for _, form := range p.Forms() {
 		for _, button := range form.Buttons {
-			if form.Method != "GET" || !nextText.MatchString(button.Text) || !p.Local(form.Action) {
+			if form.Method != "GET" || button.Disabled || !nextText.MatchString(button.Text) || !p.Local(form.Action) {
 				continue
 			}
 			query := url.Values{}
@@ -130,9 +131,8 @@ func (p *Page) GoesOn() bool {
 			slices.Contains(classes(n), "disabled") || slices.Contains(classes(n.Parent), "disabled") {
 			return false
 		}
-		// A bare "More" is as often a row's menu.
 		text := cmp.Or(p.text(n), attr(n, "value"))
-		return scripted && text == "2" || nextText.MatchString(text) && !strings.EqualFold(text, "more")
+		return scripted && text == "2" || turns(text)
 	}) != nil
 }
 
@@ -162,4 +162,27 @@ func (p *Page) Total() int {
 	}
 	total, _ := strconv.Atoi(strings.ReplaceAll(match[1], ",", ""))
 	return total
+}
+
+// NextForm gives the form and button of a pager that goes by POST, or nil. A form
+// with something to type in may be a step of a write, and is never taken for one.
+func (p *Page) NextForm() (*Form, Button) {
+	for _, form := range p.Forms() {
+		if form.Method != http.MethodPost || form.Hidden || slices.ContainsFunc(form.Fields(), func(c *Control) bool {
+			return c.Type == "textarea" || c.Options == nil && !Pages(c.Name) && !searchName.MatchString(c.Name)
+		}) {
+			continue
+		}
+		for _, button := range form.Buttons {
+			if target := cmp.Or(button.Action, form.Action); !button.Disabled && turns(button.Text) && p.Local(target) && target.Path == p.URL.Path && !Acts(target) {
+				return form, button
+			}
+		}
+	}
+	return nil, Button{}
+}
+
+// turns reports whether a button's text asks for the next page. A bare "More" is as often a row's menu.
+func turns(text string) bool {
+	return nextText.MatchString(text) && !strings.EqualFold(text, "more") || text == ">" || text == "›"
 }

@@ -73,6 +73,9 @@ func (p *Page) isData(c *Collection) bool {
 			labelled++
 		}
 	}
+	if len(c.Items) > 1 && !slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Text != c.Items[0].Text }) && c.skeleton() == "" {
+		return false // a toolbar, above the content and again below it
+	}
 	most := func(count int) bool { return count*2 > len(c.Items) }
 	return !most(controls) && !most(labelled) && (most(linked) && c.skeleton() != "" || most(rich))
 }

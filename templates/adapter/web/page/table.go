@@ -58,6 +58,10 @@ var headerRules = []func(p *Page, row []*html.Node) bool{
 	},
 }
 
+func (p *Page) namesColumns(row []*html.Node) bool {
+	return slices.ContainsFunc(headerRules, func(rule func(*Page, []*html.Node) bool) bool { return rule(p, row) })
+}
+
 // tables reads an element as a table with a row of headers, or returns nil. Other
 // headers further down start another collection.
 func (p *Page) tables(n *html.Node) []*Collection {
@@ -68,16 +72,20 @@ func (p *Page) tables(n *html.Node) []*Collection {
 	var c *Collection
 	var above []*html.Node
 	var spans []int
+	var title string
 	for _, row := range rows(n) {
 		own := cells(row)
 		if len(own) == 0 || len(own) > 1 && own[0] == own[len(own)-1] {
+			if c == nil && len(own) > 0 {
+				title = strings.Trim(p.text(own[0]), ": ")
+			}
 			continue // a title, a divider, or "nothing found"
 		}
 		begun := c != nil && len(c.Items) > 0
-		if slices.ContainsFunc(headerRules, func(rule func(*Page, []*html.Node) bool) bool { return rule(p, own) }) && (!begun || isHeader(own[len(own)-1])) {
+		if p.namesColumns(own) && (c == nil || !begun && closest(row, tag("thead")) != nil || isHeader(own[len(own)-1])) {
 			switch named := p.columns(own); {
 			case c == nil || begun && !slices.Equal(named, c.Columns):
-				c = &Collection{Columns: named, nodes: []*html.Node{n}}
+				c = &Collection{Name: title, Columns: named, nodes: []*html.Node{n}}
 				found = append(found, c)
 			case !begun && len(named) >= len(c.Columns):
 				c.Columns = named

@@ -54,6 +54,13 @@ func (o Object) Names() []string {
 	return names
 }
 
+// Shows reports whether each of some lower-case words is part of a value.
+func (o Object) Shows(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc(o, func(f Field) bool { return strings.Contains(strings.ToLower(f.Value.Text()), word) })
+	})
+}
+
 // JSON writes the object.
 func (o Object) JSON() domain.JSON {
 	members := make([]string, len(o))
@@ -145,6 +152,9 @@ func (p *Page) icon(cell *html.Node) domain.JSON {
 	}
 	source := attr(icon, "src")
 	said := p.name(cell)
+	if _, state, found := strings.Cut(said, ": "); found && (reading(state) == "true" || reading(state) == "false") {
+		return reading(state)
+	}
 	for _, words := range [][]string{Words(said), append(hints(icon), Words(source[strings.LastIndex(source, "/")+1:])...)} {
 		if yes, no := yesIcons.any(words), noIcons.any(words); yes != no && len(Words(said)) <= 1 {
 			return domain.JSON(strconv.FormatBool(yes))
