@@ -114,11 +114,13 @@ func (v *visit) signIn(ctx context.Context, entry *url.URL, first *login.Reply) 
 		v.session = v.keeper.Session(domain.Caller{})
 	}
 	v.Progress("signing in at " + door.Path)
-	attempt := func(inBrowser bool) error {
+	var landing *login.Reply
+	attempt := func(inBrowser bool) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, 2*v.Settings.Timeout)
 		defer cancel()
 		site.Browser = inBrowser
-		return v.session.SignIn(ctx)
+		landing, err = v.session.Enter(ctx)
+		return err
 	}
 	// A refusal with no reason given may mean that the page's script has a part in signing in.
 	err = attempt(!plain)
@@ -128,16 +130,36 @@ func (v *visit) signIn(ctx context.Context, entry *url.URL, first *login.Reply) 
 	if err != nil {
 		return nil, err
 	}
-	// Once signed in, the sign-in page often leads to the private part of the site.
-	if reply, err := v.get(ctx, door); err == nil && reply.Page != nil && reply.Redirected && reply.Status == http.StatusOK && !v.session.Lapsed(reply) {
+	inside := func(reply *login.Reply) bool {
+		return reply.Page != nil && reply.Status == http.StatusOK && v.session.Home(reply.URL) && !v.session.Lapsed(reply)
+	}
+	// Once signed in, the sign-in page often leads to the private part of the site. Where it
+	// only asks again, the way in is where signing in led.
+	if landing.Redirected && inside(landing) && v.session.Lapsed(first) {
+		return []*page.Page{landing.Page}, nil
+	}
+	if reply, err := v.get(ctx, door); err == nil && reply.Redirected && inside(reply) {
 		return []*page.Page{reply.Page}, nil
 	}
 	if first.URL.Path == entry.Path && v.session.Lapsed(first) {
-		if reply, err := v.get(ctx, v.keeper.Origin); err == nil && reply.Page != nil && reply.Status == http.StatusOK && !v.session.Lapsed(reply) {
+		if reply, err := v.get(ctx, v.keeper.Origin); err == nil && inside(reply) {
 			return []*page.Page{reply.Page}, nil
 		}
 	}
 	return nil, nil
+}
+
+// startAfresh leaves behind what exploring put in the login, such as a filter that a
+// link set, which would narrow every later list without a word.
+func (v *visit) startAfresh(ctx context.Context) {
+	if v.Settings.Password == "" || v.service.Site.Browser {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*v.Settings.Timeout)
+	defer cancel()
+	if before := v.session.Login(); v.session.SignIn(ctx) != nil {
+		v.session.Adopt(before)
+	}
 }
 
 // findDoor gives the sign-in page, and whether plain HTTP can use it.

@@ -121,6 +121,7 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	p.Site.Pages, p.Site.Numbers, p.Site.Styles = inferred.Pages, inferred.Numbers, explored.Styles
 	p.Site.Acting = explored.Acting
 	v.keeper.SetStyles(page.NewStyles(explored.Styles))
+	v.startAfresh(ctx)
 	v.Progress(fmt.Sprintf("checking %d tools", len(inferred.Candidates)))
 	kept, dropped := verify(ctx, web.Runner{Keeper: v.keeper}, v.Settings.Timeout, inferred.Candidates)
 	p.Tools, p.Dropped, p.Notes = infer.Draft(kept), slices.Concat(inferred.Dropped, dropped), append(p.Notes, explored.Notes...)

@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,9 @@ import (
 const ByText = "One of the site's choices, by its visible text."
 
 func (in *inference) addFilter(c *Candidate, f page.Filter) {
+	if pageSize.MatchString(f.Name) {
+		return // every list takes a limit
+	}
 	if in.isRecord(f.Label) {
 		f.Label = ""
 	}
@@ -57,6 +61,16 @@ func (in *inference) addFilter(c *Candidate, f page.Filter) {
 	c.Args, c.Route.Web.Inputs = append(c.Args, Arg{Name: input.Arg, Schema: schema}), append(c.Route.Web.Inputs, input)
 }
 
+var pageSize = regexp.MustCompile(`(?i)(^|_)(per_?page|p(age)?_?size|limit|rows)(_|$)`)
+
+// addSift gives a search to a list that the site has none for.
+func (c *Candidate) addSift() {
+	if c.long && c.Route.Web.Form == nil && c.arg("query") == nil {
+		c.Route.Web.List.Sift = true
+		c.Args = append(c.Args, Arg{Name: "query", Schema: &plan.Schema{Type: plan.Types{"string"}, Description: "Words that an item must show."}})
+	}
+}
+
 const mostChoices = 24
 
 // areRecords reports whether choices are the user's data, which a plan must not
@@ -82,15 +96,25 @@ func enum(options []domain.Choice) []domain.JSON {
 	return texts
 }
 
+// innermost gives the last part of a name such as book[title].
+func innermost(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '[' || r == ']' })
+	if len(parts) == 0 || len(parts[len(parts)-1]) < 2 || page.IsNumber(parts[len(parts)-1]) {
+		return name
+	}
+	return parts[len(parts)-1]
+}
+
 // freeName gives an argument the name of its label or, failing that, of its control.
 func (c *Candidate) freeName(label, name string) string {
 	words := page.Words(strings.ToLower(label))
 	own := plan.ToolName(strings.TrimSuffix(name, "__exact"))
+	inner := plan.ToolName(strings.TrimSuffix(innermost(name), "__exact"))
 	free := func(name string) bool {
 		return name != "" && c.arg(name) == nil && !slices.Contains([]string{"limit", "cursor", "jq", "query"}, name)
 	}
-	for _, candidate := range []string{plan.ToolName(strings.Join(words, " ")), own} {
-		if free(candidate) && (len(words) <= 4 || candidate == own) {
+	for _, candidate := range []string{plan.ToolName(strings.Join(words, " ")), inner, own} {
+		if free(candidate) && (len(words) <= 4 || candidate == inner || candidate == own) {
 			return candidate
 		}
 	}

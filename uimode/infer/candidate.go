@@ -34,6 +34,8 @@ type Candidate struct {
 	// shows names the fields of its result.
 	shows []string
 	name  string
+	// long is set on a list that may hold more than a caller wants to page through.
+	long bool
 }
 
 // Arg is one argument of a candidate.

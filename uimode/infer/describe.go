@@ -19,7 +19,7 @@ func Draft(candidates []*Candidate) []plan.Tool {
 	// What a site has many of is what it is for.
 	seen := map[string]int{}
 	for _, c := range candidates {
-		if c.Route.Web.Record != nil && c.kind.listed {
+		if c.addSift(); c.Route.Web.Record != nil && c.kind.listed {
 			seen[c.noun] = max(seen[c.noun], len(c.kind.leads))
 		}
 	}

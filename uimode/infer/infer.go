@@ -32,6 +32,8 @@ type kind struct {
 	depth   int
 	// listed is set if the items of some list lead here.
 	listed bool
+	// commanded is set if the items of some list link here beside their own pages.
+	commanded bool
 	// list is the collection that the kind is about, and from the sample that has it.
 	list *page.Collection
 	from *explore.Sample
@@ -48,6 +50,8 @@ type kind struct {
 type inference struct {
 	Result
 	model *shape.Model
+	// user is the name that exploring signed in with.
+	user  string
 	kinds map[string]*kind
 	order []*kind
 	names map[*shape.Var]string
@@ -62,7 +66,7 @@ type inference struct {
 
 // Tools infers a site's candidates. user is the name that exploring signed in with.
 func Tools(site *explore.Site, user string) Result {
-	in := &inference{model: site.Model, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, headings: map[string]int{}}
+	in := &inference{model: site.Model, user: user, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, headings: map[string]int{}}
 	if user != "" {
 		in.records[strings.ToLower(user)] = true
 	}
@@ -77,8 +81,12 @@ func Tools(site *explore.Site, user string) Result {
 		in.reads(k)
 	}
 	// A form that is on many pages belongs to the one that asks least of a caller.
-	for _, k := range slices.SortedStableFunc(slices.Values(in.order), func(a, b *kind) int { return cmp.Or(len(a.Vars)-len(b.Vars), len(a.Pattern)-len(b.Pattern)) }) {
-		in.writes(k)
+	// One that is on show has all its fields, where a hidden copy may not.
+	plainest := slices.SortedStableFunc(slices.Values(in.order), func(a, b *kind) int { return cmp.Or(len(a.Vars)-len(b.Vars), len(a.Pattern)-len(b.Pattern)) })
+	for _, hidden := range []bool{false, true} {
+		for _, k := range plainest {
+			in.writes(k, hidden)
+		}
 	}
 	return in.Result
 }
@@ -99,7 +107,7 @@ func (in *inference) group(site *explore.Site) {
 			k.constants = s.Extras
 		}
 		maps.DeleteFunc(k.constants, func(name string, values []string) bool {
-			return s.Extras.Get(name) != values[0] || !constant.MatchString(values[0]) || page.Pages(name) || page.IsToken(name)
+			return s.Extras.Get(name) != values[0] || !constant.MatchString(values[0]) && values[0] != in.user || page.Pages(name) || page.IsToken(name)
 		})
 		for _, value := range s.Values {
 			in.records[strings.ToLower(value)] = !page.IsNumber(value)
@@ -122,6 +130,9 @@ func (in *inference) group(site *explore.Site) {
 		delete(k.constants, sample.Search)
 		for _, c := range sample.Page.Collections() {
 			for _, item := range c.Items {
+				for _, command := range item.Commands {
+					in.kindOf(command.URL).commanded = true
+				}
 				if item.Link != nil && !item.Link.Button && len(in.model.Of(item.Link.URL).Vars) > len(k.Vars) {
 					in.records[strings.ToLower(item.Link.Text)] = true
 				}
@@ -129,7 +140,14 @@ func (in *inference) group(site *explore.Site) {
 		}
 	}
 	for _, k := range in.order {
-		maps.DeleteFunc(k.constants, func(_ string, values []string) bool { return in.isRecord(values[0]) })
+		for name, values := range k.constants {
+			// What the site put in the address at sign-in, and every link repeats, is the user's name.
+			if values[0] == in.user && site.Samples[0].Page.URL.Query().Get(name) == in.user {
+				k.constants[name] = []string{page.OwnName}
+			} else if in.isRecord(values[0]) {
+				delete(k.constants, name)
+			}
+		}
 	}
 }
 
@@ -152,7 +170,9 @@ func (in *inference) isRecord(text string) bool {
 
 // findPages lists the addresses of records, those with the most fixed text first.
 func (in *inference) findPages() {
-	kinds := slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return len(k.Vars) == 0 || !k.listed && in.owner(k) != k })
+	kinds := slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool {
+		return len(k.Vars) == 0 || !k.listed && in.owner(k) != k && (!k.commanded || in.owner(k) != nil)
+	})
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return cmp.Or(len(b.Literals())-len(a.Literals()), len(b.Vars)-len(a.Vars)) })
 	texts := map[string]bool{}
 	for _, k := range in.order {
@@ -200,14 +220,14 @@ func (in *inference) address(s shape.Shape) string {
 
 // path is address with the parameters that the kind always has.
 func (in *inference) path(k *kind) string {
-	address := in.address(k.Shape)
-	if len(k.constants) == 0 {
+	address, query := in.address(k.Shape), strings.ReplaceAll(k.constants.Encode(), url.QueryEscape(page.OwnName), page.OwnName)
+	switch {
+	case query == "":
 		return address
+	case strings.Contains(address, "?"):
+		return address + "&" + query
 	}
-	if strings.Contains(address, "?") {
-		return address + "&" + k.constants.Encode()
-	}
-	return address + "?" + k.constants.Encode()
+	return address + "?" + query
 }
 
 func (in *inference) args(s shape.Shape) domain.Args {

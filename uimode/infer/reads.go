@@ -66,16 +66,19 @@ func (in *inference) onlyNarrows(k *kind) bool {
 }
 
 func (in *inference) reads(k *kind) {
+	if k.list != nil && len(k.Vars) > 0 && in.edits(k) && hasEditor(k.from.Page) {
+		k.list = nil // it is part of the record that is being edited
+	}
 	if k.list != nil {
 		in.Candidates = append(in.Candidates, in.list(k))
 	}
-	if k.list != nil && (len(k.Vars) == 0 || in.owner(k) != k && (!k.listed && !k.endsInVar() || k.list.Size()*2 > k.from.Page.Size())) {
+	if k.list != nil && !hasSeveralTables(k.from.Page) && (len(k.Vars) == 0 || in.owner(k) != k && (!k.listed && !k.endsInVar() || k.list.Size()*2 > k.from.Page.Size())) {
 		return
 	}
 	if k.samples[0].Search != "" {
 		return
 	}
-	if k.list != nil && !k.listed && k.target != nil && k.list.Size()*10 > k.from.Page.Size()*8 {
+	if k.list != nil && !hasSeveralTables(k.from.Page) && !k.listed && k.target != nil && k.list.Size()*10 > k.from.Page.Size()*8 {
 		return // such as a tag's page, which has nothing but its list
 	}
 	if c := in.record(k); c != nil {
@@ -118,6 +121,7 @@ func (in *inference) list(k *kind) *Candidate {
 		}
 	}
 	in.addOptional(c)
+	c.long = p.Next() != nil || p.GoesOn() || k.backstage == 0 && (k.target != nil || len(k.list.Items) > 10)
 	return c
 }
 
@@ -157,10 +161,11 @@ func (in *inference) record(k *kind) *Candidate {
 		return nil
 	case !k.listed && !editing && len(best.Fields) < 2 && len(best.Children) == 0 && len(best.Text) < 60 && from.Page.SaysEmpty():
 		return nil // such as a day of a calendar
-	case own:
-	case editing && (len(best.Fields) == 0 || in.shownElsewhere(k, labels)):
+	case own && !(editing && in.edits(k) && in.shownElsewhere(k, labels, 0)):
+		// The heading and the text of the record's own page stand for two of the form's fields.
+	case editing && (len(best.Fields) == 0 || in.shownElsewhere(k, labels, 2)):
 		return nil
-	case !editing && (len(best.Fields) < 2 && len(best.Text) < 200 || from.Page.SaysEmpty()):
+	case !editing && len(best.Children) < 2 && (len(best.Fields) < 2 && len(best.Text) < 200 || from.Page.SaysEmpty()):
 		return nil
 	}
 	c := in.candidate(k, from)
@@ -185,15 +190,14 @@ func (in *inference) record(k *kind) *Candidate {
 }
 
 // shownElsewhere reports whether the record's own page shows most of what its edit form does.
-func (in *inference) shownElsewhere(k *kind, labels []string) bool {
+func (in *inference) shownElsewhere(k *kind, labels []string, spare int) bool {
 	owner := in.owner(k)
 	if owner == nil || owner == k {
 		return false
 	}
 	r := owner.samples[0].Page.Record(in.site)
 	missing := slices.DeleteFunc(slices.Clone(labels), func(name string) bool { return slices.Contains(r.Labels, name) })
-	// The heading and the text stand for two of the form's fields.
-	return len(r.Labels) > 0 && len(missing) <= 2
+	return len(r.Labels) > 0 && len(missing) <= spare
 }
 
 // owner gives the kind that is the page of the record which a kind's last argument names.
@@ -209,6 +213,11 @@ func (in *inference) owner(k *kind) *kind {
 		}
 	}
 	return best
+}
+
+// hasSeveralTables reports whether a list of the page's main table would leave another out.
+func hasSeveralTables(p *page.Page) bool {
+	return len(slices.DeleteFunc(slices.Clone(p.Collections()), func(c *page.Collection) bool { return len(c.Columns) < 2 || len(c.Items) == 0 || c.Editable })) > 1
 }
 
 func hasEditor(p *page.Page) bool {

@@ -20,10 +20,12 @@ func (in *inference) says(k *kind, verbs string) bool {
 	})
 }
 
-func (in *inference) creates(k *kind) bool { return !k.listed && in.says(k, creating) }
-func (in *inference) edits(k *kind) bool   { return in.says(k, editing) }
+func (in *inference) creates(k *kind) bool {
+	return !k.listed && (in.says(k, creating) || slices.ContainsFunc(k.Literals(), func(literal string) bool { return among(literal, "add new create") }))
+}
+func (in *inference) edits(k *kind) bool { return in.says(k, editing) }
 
-var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|yes|go|apply|done|continue|update|confirm|publish|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
+var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|yes|go|apply|done|continue|update|confirm|publish|save draft|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
 
 // generic reports whether a button's text does not say what it does.
 func generic(text string) bool { return genericButton.MatchString(text) || plan.ToolName(text) == "" }
@@ -42,10 +44,13 @@ func command(text, subject string) (verb, noun string) {
 		verb = "create"
 	case among(words[0], editing) && !slices.Contains(words, "for"):
 		verb = "update"
-	case page.Destroys(words[0]) && !plan.Acts(words[0]):
+	case page.Destroys(words[0]) && !plan.Acts(words[0]), words[0] == "del":
 		verb = "delete"
 	}
 	rest := phrase(strings.Join(words[1:], " "))
+	if len(rest) == 1 && among(rest[0], "record row item") {
+		rest = nil
+	}
 	if slices.Contains(words, "to") && len(rest) > 0 {
 		rest = append([]string{"to"}, rest...)
 	}
@@ -70,8 +75,13 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 		return "create", plan.Singular(subject), button.Text
 	case !generic(button.Text):
 		verb, noun = command(button.Text, subject)
-		if verb == "create" && noun == subject {
+		switch {
+		case verb == "create" && noun == subject && len(aim) > 0:
+			noun = subject + " " + plan.Singular(strings.Join(aim, " "))
+		case verb == "create" && noun == subject:
 			noun = plan.Singular(noun)
+		case verb == noun && len(k.Vars) > 0:
+			noun = in.varNoun(k.Vars[len(k.Vars)-1].Root())
 		}
 		return verb, noun, button.Text
 	case len(aim) > 0 && (plan.Acts(aim[0]) || page.Destroys(aim[0])):

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -22,14 +23,17 @@ var (
 	oldPassword = regexp.MustCompile(`(?i)old|current|existing`)
 )
 
-func (in *inference) writes(k *kind) {
+// writes makes tools of a kind's forms that are on show, or of its hidden ones and its links.
+func (in *inference) writes(k *kind, hidden bool) {
 	for _, sample := range k.samples {
 		for _, form := range sample.Page.Forms() {
-			if form.Method == http.MethodPost && sample.Page.Local(form.Action) && !in.postedSearch(k, sample, form) {
+			if form.Method == http.MethodPost && form.Hidden == hidden && sample.Page.Local(form.Action) && !in.postedSearch(k, sample, form) {
 				in.form(k, sample, form)
 			}
 		}
-		in.actions(k, sample)
+		if hidden {
+			in.actions(k, sample)
+		}
 	}
 }
 
@@ -51,9 +55,9 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 	},
 	func(form *page.Form, pressed page.Button) string {
 		if slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
-			return c.Type == "file" && (c.Required || len(form.Fields()) == 0 || uploading.MatchString(pressed.Text))
+			return c.Type == "file" && !form.Multipart && (c.Required || len(form.Fields()) == 0 || uploading.MatchString(pressed.Text))
 		}) {
-			return "it needs a file to upload"
+			return "it needs a file, which only the page's script can upload"
 		}
 		return ""
 	},
@@ -90,7 +94,8 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			in.drop(http.MethodPost, in.address(target), refusals[at](form, button))
 			continue
 		}
-		if form.InItem && len(fields) == 0 && len(target.Vars) <= len(k.Vars) && len(k.Vars) == 0 || in.isRecord(button.Text[strings.Index(button.Text, " ")+1:]) && strings.Contains(button.Text, " ") {
+		record, holder := in.itemOf(sample.Page, form)
+		if holder == nil && form.InItem && len(fields) == 0 && len(target.Vars) <= len(k.Vars) && (len(k.Vars) == 0 || itemWith(sample.Page, form) != nil) || in.isRecord(button.Text[strings.Index(button.Text, " ")+1:]) && strings.Contains(button.Text, " ") {
 			in.drop(http.MethodPost, in.address(target), "nothing in the form's address says which record it is for")
 			continue
 		}
@@ -99,16 +104,24 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			own = nil
 		}
 		identity := in.address(target) + "\x00" + button.Text
+		if len(own) > 1 && target.Pattern != k.Pattern {
+			identity = in.address(target) // a record's page and its editor may word one button in two ways
+		}
+		if holder != nil {
+			identity += "\x00" + record.Pattern
+		}
 		if form.Hidden && len(own) > 0 && target.Pattern == k.Pattern {
-			identity = button.Text // a dialog that many pages have
+			identity = "\x00" + button.Text // a dialog that many pages have
 		}
 		for _, c := range own[:min(len(own), 2)] {
 			identity += "\x00" + c.Name
 		}
-		if in.written[identity] {
+		// A key that only fills in one of the form's fields makes no other form of it.
+		blank := fmt.Sprint(target.Literals(), button.Text, identity[strings.Index(identity, "\x00"):], len(own))
+		if in.written[identity] || in.written[blank] && in.creates(k) && presets(target, own) {
 			continue
 		}
-		in.written[identity] = true
+		in.written[identity], in.written[blank] = true, true
 		c := in.write(k, sample, http.MethodPost, target)
 		c.Route.Web.Form = &domain.Form{Button: button.Text}
 		c.Scripted = form.Scripted && !form.Hidden && len(own) > 0 && k.backstage == 0 && !page.Destroys(button.Text)
@@ -116,9 +129,24 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		for _, control := range own {
 			in.addField(c, control, updating)
 		}
+		if i == main {
+			in.addUploads(c, form, button)
+			in.addGrids(c, sample.Page, form)
+		}
+		if holder != nil {
+			c.Route.Web.Inputs = append(c.Route.Web.Inputs, domain.Input{Arg: in.pick(c, record), Name: holder.Name, Picks: true})
+			target = record
+		}
 		c.verb, c.noun, c.label = in.formName(k, target, form, button, updating)
 		in.finishWrite(c, button.Text+" "+c.verb)
 	}
+}
+
+// presets reports whether each key in a form's address is also one of its fields.
+func presets(target shape.Shape, fields []*page.Control) bool {
+	return !slices.ContainsFunc(target.Vars, func(v *shape.Var) bool {
+		return v.Param == "" || !slices.ContainsFunc(fields, func(c *page.Control) bool { return strings.Contains(innermost(c.Name), v.Param) })
+	})
 }
 
 // awaitsScript reports whether a form in a dialog is told by a script where to go,
@@ -155,75 +183,4 @@ func (in *inference) finishWrite(c *Candidate, said string) {
 		c.Risk = domain.Financial
 	}
 	in.Candidates = append(in.Candidates, c)
-}
-
-const mostFields = 60
-
-var formats = map[string]string{"email": "email", "date": "date"}
-
-func (in *inference) addField(c *Candidate, control *page.Control, updating bool) {
-	if len(c.Args) >= mostFields || slices.ContainsFunc(c.Route.Web.Inputs, func(input domain.Input) bool { return input.Name == control.Name }) {
-		return
-	}
-	label, help := control.Label, control.Help
-	if in.isRecord(label) {
-		if label = ""; control.Type == "checkbox" {
-			return // one box for each record
-		}
-	}
-	if in.isRecord(help) || len(help) > 120 {
-		help = ""
-	}
-	schema := &plan.Schema{Type: plan.Types{"string"}, Title: label, Description: help, MaxLength: control.MaxLength, Format: formats[control.Type]}
-	switch control.Type {
-	case "checkbox":
-		schema.Type = plan.Types{"boolean"}
-	case "number", "range":
-		if schema.Type, schema.MaxLength = (plan.Types{"number"}), 0; control.Step == "" || control.Step == "1" {
-			schema.Type = plan.Types{"integer"}
-		}
-	case "textarea":
-		if label == "" {
-			schema.Description = "The text in the form's editor."
-		}
-	case "select":
-		options := slices.DeleteFunc(slices.Clone(control.Options), func(o domain.Choice) bool { return o.Value == "" })
-		if len(options) == 0 || in.areRecords(options) {
-			schema.Description = strings.TrimSpace(ByText + " " + help)
-		} else {
-			schema.Enum = enum(options)
-		}
-		if control.Multiple {
-			schema.Type, schema.Items, schema.Enum = plan.Types{"array"}, &plan.Schema{Type: plan.Types{"string"}, Enum: schema.Enum}, nil
-		}
-	}
-	input := domain.Input{Arg: c.freeName(label, control.Name), Name: control.Name, Label: label}
-	required := control.Required && !updating && control.Shown() == ""
-	c.Args, c.Route.Web.Inputs = append(c.Args, Arg{input.Arg, schema, required}), append(c.Route.Web.Inputs, input)
-}
-
-// bulk makes a tool of each action that a list offers for its ticked rows.
-func (in *inference) bulk(k *kind, sample *explore.Sample, form *page.Form, picks *page.Control, button page.Button) {
-	menu := slices.IndexFunc(form.Fields(), func(c *page.Control) bool { return c.Type == "select" && !c.InRow && !c.Multiple })
-	if k.target == nil || menu < 0 || !k.target.Vars[len(k.target.Vars)-1].Values[picks.Options[0].Value] {
-		return
-	}
-	for _, option := range form.Fields()[menu].Options {
-		identity := k.Pattern + "\x00" + option.Text
-		// Deleting asks again on a page of its own, and a record's page offers it too.
-		if option.Value == "" || page.Destroys(option.Text) || !plan.Acts(option.Text) || in.written[identity] {
-			continue
-		}
-		in.written[identity] = true
-		c := in.write(k, sample, http.MethodPost, in.model.Of(form.Action))
-		in.addKeys(c, k.target.Shape)
-		key := c.Args[len(c.Args)-1].Name
-		c.Own[key], c.Others = domain.Quote(picks.Options[0].Value), nil
-		c.Route.Web.Inputs = []domain.Input{{Arg: key, Name: picks.Name}}
-		c.Route.Web.Form = &domain.Form{Button: button.Text, Set: []domain.Choice{{Text: option.Text, Value: form.Fields()[menu].Name}}}
-		noun := in.recordNoun(k.target)
-		c.verb, c.noun = command(strings.Replace(strings.ToLower(option.Text), "selected "+plan.Plural(noun), noun, 1), noun)
-		c.label = option.Text
-		in.finishWrite(c, option.Text)
-	}
 }

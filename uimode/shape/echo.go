@@ -62,8 +62,8 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 			}
 			// A small number is too likely to be something else.
 			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
-				path, _ := l.path(parts)
-				l.alias(l.at(path.Pattern, name), v)
+				key := l.keyOf(target, name)
+				l.alias(l.at(key[0], name), v)
 			}
 		}
 	}
@@ -83,7 +83,14 @@ func (l *learner) repeats(v *Var, parts, theirs []string) bool {
 			return false
 		}
 		before := strings.TrimSuffix(parts[len(parts)-2], "s")
-		return verbs.MatchString(parts[len(parts)-2]) || slices.ContainsFunc(theirs, func(part string) bool { return strings.TrimSuffix(part, "s") == before })
+		// In /users/edit/1 it is a user's, whatever page links to it.
+		sameSection := len(parts) < 3 || slices.ContainsFunc(theirs, func(part string) bool {
+			return strings.TrimSuffix(part, "s") == strings.TrimSuffix(parts[len(parts)-3], "s")
+		})
+		if verbs.MatchString(before) || verbs.MatchString(parts[len(parts)-2]) {
+			return sameSection
+		}
+		return slices.ContainsFunc(theirs, func(part string) bool { return strings.TrimSuffix(part, "s") == before })
 	case v.Param != "":
 		return !l.menus[path]
 	}

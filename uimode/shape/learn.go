@@ -12,6 +12,7 @@ import (
 
 var (
 	wordlike = regexp.MustCompile(`^/?[A-Za-z][\w./-]*$`)
+	plural   = regexp.MustCompile(`^[a-z_]+[^su]s$`)
 	fileName = regexp.MustCompile(`(?i)[^@]\.[a-z][a-z0-9]{0,3}$`)
 	notFile  = regexp.MustCompile(`(?i)@|\.(html?|php|aspx?|jsp|git|com|org|net|io)$`)
 	// A parameter with such a name orders, translates or narrows a page, wherever it is seen.
@@ -28,7 +29,9 @@ type claim struct {
 	// weak claims hold only if their pages turn out to be built alike.
 	weak, listed, prose bool
 	// term is set on the name of a tag or the like, which a site's frame may well link to.
-	term   bool
+	term bool
+	// named is set if the link says what the segment does.
+	named  bool
 	same   *Var
 	target *url.URL
 }
@@ -47,7 +50,7 @@ type learner struct {
 // Learn makes a model from pages of one origin, of which the first is the entry.
 func Learn(pages []*page.Page) *Model {
 	l := &learner{
-		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, settled: map[string]bool{}},
+		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, flags: map[[2]string]bool{}, uses: map[[2]string]int{}, settled: map[string]bool{}},
 		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{}, sections: map[string]int{},
 	}
 	for _, p := range pages {
@@ -64,7 +67,9 @@ func Learn(pages []*page.Page) *Model {
 	l.settleEntry()
 	for _, p := range pages {
 		for _, c := range p.Collections() {
-			l.claimDifferences(p, c)
+			for _, links := range places(p, c) {
+				l.claimDifferences(c, links)
+			}
 			l.claimNames(p, c)
 		}
 		l.claimProse(p)
@@ -102,20 +107,39 @@ func (l *learner) settleEntry() {
 	}
 }
 
-func ownLinks(p *page.Page, c *page.Collection) []*page.Link {
-	var links []*page.Link
+// place is the links that the items of a collection have in one position.
+type place struct {
+	links []*page.Link
+	// items are those that the links are in.
+	items []*page.Item
+	// own is set for the links to the items' own pages.
+	own bool
+}
+
+// places gives a collection's links to its items' own pages, and those to each of their others.
+func places(p *page.Page, c *page.Collection) []place {
+	all, at := []place{{own: true}}, map[string]int{}
+	add := func(i int, link *page.Link, item *page.Item) {
+		all[i].links, all[i].items = append(all[i].links, link), append(all[i].items, item)
+	}
 	for _, item := range c.Items {
 		if item.Link != nil && p.Local(item.Link.URL) {
-			links = append(links, item.Link)
+			add(0, item.Link, item)
+		}
+		for _, command := range item.Commands {
+			if at[command.Place] == 0 {
+				at[command.Place], all = len(all), append(all, place{own: !p.Local(item.Link.URL)})
+			}
+			add(at[command.Place], command.Link, item)
 		}
 	}
-	return links
+	return all
 }
 
 // claimDifferences takes the segments in which the items of a list differ.
-func (l *learner) claimDifferences(p *page.Page, c *page.Collection) {
+func (l *learner) claimDifferences(c *page.Collection, place place) {
 	byLength := map[int][]*page.Link{}
-	for _, link := range ownLinks(p, c) {
+	for _, link := range place.links {
 		byLength[len(segments(link.URL))] = append(byLength[len(segments(link.URL))], link)
 	}
 	for _, length := range slices.Sorted(maps.Keys(byLength)) {
@@ -140,11 +164,13 @@ func (l *learner) claimDifferences(p *page.Page, c *page.Collection) {
 			continue
 		}
 		doubtful := inMenus*10 >= len(links)*7 || len(differing) > 1 && len(links) < 3
+		// A dashboard's tiles lead to /orders and /customers, which are no two records.
+		plurals := !slices.ContainsFunc(links, func(link *page.Link) bool { return !plural.MatchString(segments(link.URL)[last]) })
 		for _, link := range links {
 			parts := segments(link.URL)
 			for _, i := range differing {
 				if i == last || strings.Contains(link.Text, unescape(parts[i])) {
-					l.claims = append(l.claims, claim{parts: parts, at: i, weak: c.Bare() || doubtful && link.Text != unescape(parts[i]), listed: i == last, target: link.URL})
+					l.claims = append(l.claims, claim{parts: parts, at: i, weak: c.Bare() || plurals || !place.own || doubtful && link.Text != unescape(parts[i]), listed: i == last && place.own, named: strings.Contains(link.Text, unescape(parts[i])), target: link.URL})
 				}
 			}
 		}
@@ -171,7 +197,7 @@ func (l *learner) claimNames(p *page.Page, c *page.Collection) {
 	}
 	for _, link := range named {
 		if parts := segments(link.URL); len(targets[link.Text]) == 1 && !slices.Contains(ownPages, link.Text) {
-			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, target: link.URL})
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, named: true, target: link.URL})
 		}
 	}
 }
@@ -214,7 +240,7 @@ func (l *learner) settle() {
 			prefix, rest := l.path(c.parts[:at])
 			switch {
 			case rest || slices.Contains(ownPages, c.parts[at]):
-			case !c.term && len(l.pages) > 3 && l.sections[strings.Join(c.parts[:at+1], "/")]*10 >= len(l.pages)*7:
+			case !c.term && (at == 0 || !c.listed || c.weak) && len(l.pages) > 3 && l.sections[strings.Join(c.parts[:at+1], "/")]*10 >= len(l.pages)*7:
 			case c.weak && l.menus[strings.Join(c.parts[:at+1], "/")] && at == 0:
 			case c.weak && !page.IsIdentifier(c.parts[at]):
 				if weak[prefix.Pattern] == nil {
@@ -245,7 +271,7 @@ func (l *learner) grant(prefix string, c claim) *Var {
 	v, value := l.at(prefix, ""), unescape(c.parts[c.at])
 	v.Values[value], v.listed = true, v.listed || c.listed
 	v.Prose = v.Prose || c.prose
-	v.Rest = v.Rest || c.target != nil && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") &&
+	v.Rest = v.Rest || c.named && c.at == len(c.parts)-1 && c.at > 0 && !strings.HasSuffix(c.target.Path, "/") &&
 		fileName.MatchString(value) && !notFile.MatchString(value) && filesAt(prefix, value)
 	l.alias(v, c.same)
 	return v

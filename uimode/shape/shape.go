@@ -4,8 +4,11 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +20,8 @@ const Slot = "{}"
 
 // Var is a segment or parameter whose value names a record.
 type Var struct {
-	// Prefix is the pattern of the path up to the variable.
+	// Prefix is the pattern of the path up to the variable, and of the parameter that says
+	// what sort of record it names, if one does.
 	Prefix string
 	// Param is the parameter's name, and is empty for a segment.
 	Param  string
@@ -55,6 +59,10 @@ type Shape struct {
 type Model struct {
 	vars      map[[2]string]*Var
 	selectors map[[2]string]bool
+	// flags are the parameters that choose a page by being there, with no value.
+	flags map[[2]string]bool
+	// uses counts the links to each path that have each parameter.
+	uses map[[2]string]int
 	// settled holds the paths whose last segment looks like a key, but is the same throughout the site.
 	settled map[string]bool
 }
@@ -112,9 +120,19 @@ func (m *Model) Of(target *url.URL) Shape {
 	}
 	s.Extras = url.Values{}
 	separator := "?"
-	for _, name := range slices.Sorted(maps.Keys(query)) {
+	variable := func(name string) *Var { return cmp.Or(m.vars[m.key(path, query, name)], m.vars[[2]string{path, name}]) }
+	// As in a path, a key comes after those of the records that it is part of, which more links have.
+	rank := func(name string) int {
+		if variable(name) == nil {
+			return math.MinInt32
+		}
+		return -m.uses[[2]string{path, name}]
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(query), func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) }) {
 		value, key := query.Get(name), [2]string{path, name}
-		switch v := m.vars[key]; {
+		switch v := variable(name); {
+		case value == "" && m.flags[key]:
+			s.Pattern += separator + url.QueryEscape(name) + "="
 		case value == "" || name == "":
 			continue
 		case v != nil:
@@ -129,6 +147,25 @@ func (m *Model) Of(target *url.URL) Shape {
 		separator = "&"
 	}
 	return s
+}
+
+var (
+	// A parameter with such a name is the key of whatever the script is showing.
+	anyKey = regexp.MustCompile(`(?i)^(id|pk|oid|key|uuid|edit)$`)
+	// subjects are the parameters by which one script may choose among sorts of record.
+	subjects = []string{"table", "entity", "model", "object", "controller", "module", "mod", "section", "page"}
+)
+
+// key tells one variable from another. In a script that shows both books and authors,
+// the id of a book is not that of an author.
+func (m *Model) key(path string, query url.Values, name string) [2]string {
+	for _, subject := range subjects {
+		value, key := query.Get(subject), [2]string{path, subject}
+		if anyKey.MatchString(name) && value != "" && m.vars[key] == nil && (m.selectors[key] || selects(subject, value)) {
+			return [2]string{path + "?" + subject + "=" + url.QueryEscape(value), name}
+		}
+	}
+	return [2]string{path, name}
 }
 
 func selects(name, value string) bool {
@@ -152,8 +189,8 @@ func (s Shape) Literals() []string {
 	path, query, _ := strings.Cut(s.Pattern, "?")
 	parts := strings.Split(path, "/")
 	for pair := range strings.SplitSeq(query, "&") {
-		_, value, _ := strings.Cut(pair, "=")
-		parts = append(parts, value)
+		name, value, _ := strings.Cut(pair, "=")
+		parts = append(parts, cmp.Or(value, name))
 	}
 	for i, part := range parts {
 		parts[i] = unescape(part)

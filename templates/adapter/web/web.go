@@ -76,7 +76,7 @@ func (r *run) address(pattern string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	target, err := r.resolve(filled)
+	target, err := r.resolve(strings.ReplaceAll(filled, "="+page.OwnName, "="+url.QueryEscape(r.session.Username())))
 	if err == nil {
 		// Some sites keep the view in the fragment.
 		if _, fragment, found := strings.Cut(pattern, "#"); found && r.Route.InBrowser() {

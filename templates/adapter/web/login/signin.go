@@ -20,15 +20,24 @@ func (s *Session) required(cause string) *domain.Error {
 
 // SignIn starts a new login with the password in the settings, and saves it.
 func (s *Session) SignIn(ctx context.Context) error {
+	_, err := s.Enter(ctx)
+	return err
+}
+
+// Username gives the name that the session signs in with.
+func (s *Session) Username() string { return s.settings.Username }
+
+// Enter is SignIn, and gives the page that the site then shows.
+func (s *Session) Enter(ctx context.Context) (*Reply, error) {
 	if s.settings.Password == "" {
-		return s.required("the site asks to sign in")
+		return nil, s.required("the site asks to sign in")
 	}
 	door, err := s.Origin.Parse(cmp.Or(s.Site.LoginURL, "/"))
 	if err != nil {
-		return s.required("the plan's login_url is not an address")
+		return nil, s.required("the plan's login_url is not an address")
 	}
 	if err := upstream.CheckSecure(door, s.settings.Network); err != nil {
-		return err
+		return nil, err
 	}
 	s.jar.replace(domain.Login{}, "")
 	signIn := s.signInOverHTTP
@@ -37,13 +46,13 @@ func (s *Session) SignIn(ctx context.Context) error {
 	}
 	landing, err := signIn(ctx, door)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := s.checkLanding(landing); err != nil {
-		return err
+		return nil, err
 	}
 	s.save()
-	return nil
+	return landing, nil
 }
 
 // ErrNoForm means that the sign-in page has no form that plain HTTP can send.

@@ -15,6 +15,10 @@ type Address string
 
 const rest = "{path}"
 
+// OwnName stands in a route's query for the name that the server signs in with, which
+// some sites want in every address and no plan may hold.
+const OwnName = "$USERNAME"
+
 var argument = regexp.MustCompile(`\{([^{}]+)\}`)
 
 // Args lists the names of the address's arguments.
@@ -90,7 +94,7 @@ func (a Address) Match(target *url.URL) (Object, bool) {
 		}
 		name, pattern, _ := strings.Cut(pair, "=")
 		name, _ = url.QueryUnescape(name)
-		if pattern, _ = url.QueryUnescape(pattern); !take(pattern, given.Get(name)) {
+		if pattern, _ = url.QueryUnescape(pattern); !given.Has(name) || !take(pattern, given.Get(name)) {
 			return nil, false
 		}
 		given.Del(name)
