@@ -188,7 +188,7 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 		}
 		return without(door, page.IsToken)
 	}
-	if hasForm(first) {
+	if hasForm(first) && v.session.Lapsed(first) {
 		return plainest(first.URL), true, nil
 	}
 	if first.Elsewhere != nil || first.Status == http.StatusUnauthorized {
@@ -203,6 +203,10 @@ func (v *visit) findDoor(ctx context.Context, entry *url.URL, first *login.Reply
 		}
 	}
 	linked := len(doors)
+	// A form in a page's corner may be for a script to send, so a page of its own comes first.
+	if hasForm(first) {
+		doors = append(doors, first.URL)
+	}
 	for _, path := range usualDoors {
 		doors = append(doors, v.keeper.Origin.JoinPath(path))
 	}

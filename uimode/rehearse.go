@@ -25,7 +25,7 @@ func (t trial) form(ctx context.Context, inBrowser bool) error {
 	defer cancel()
 	typed := domain.Args{}
 	for _, arg := range t.Args {
-		if t.Own[arg.Name] == "" && arg.Schema.Type[0] == "string" && arg.Schema.Enum == nil && !strings.HasPrefix(arg.Schema.Description, infer.ByText) {
+		if t.Own[arg.Name] == "" && !arg.Rare && arg.Schema.Type[0] == "string" && arg.Schema.Enum == nil && !strings.HasPrefix(arg.Schema.Description, infer.ByText) {
 			typed[arg.Name] = domain.Quote(nonsense)
 		}
 	}

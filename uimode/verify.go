@@ -60,34 +60,26 @@ func verify(ctx context.Context, runner web.Runner, timeout time.Duration, candi
 	}
 	_ = group.Wait() // failures are kept for each candidate
 	for i, c := range candidates {
-		if tab := slices.IndexFunc(candidates, func(other *infer.Candidate) bool { return isTab(c, other) }); tab >= 0 && failures[i] == nil && failures[tab] == nil &&
-			(trial{c, runner, timeout, nil}).repeats(ctx, candidates[tab]) {
-			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: "it shows the same as " + candidates[tab].Route.Key()})
-		} else if twin := slices.IndexFunc(kept, func(other *infer.Candidate) bool {
-			return saw[i] != "" && saw[slices.Index(candidates, other)] == saw[i] && len(other.Args) >= len(c.Args) &&
-				strings.HasPrefix(c.Route.Path, other.Route.Path)
-		}); twin >= 0 {
-			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: "it shows the same as " + kept[twin].Route.Key()})
-		} else if failures[i] == nil {
-			kept = append(kept, c)
-		} else {
+		twin := slices.IndexFunc(kept, func(other *infer.Candidate) bool {
+			return saw[i] != "" && saw[slices.Index(candidates, other)] == saw[i] && len(other.Args) >= len(c.Args) && isVariant(c, other)
+		})
+		if twin >= 0 {
+			twin = slices.Index(candidates, kept[twin])
+		} else if failures[i] == nil && c.Route.Web.Record != nil {
+			twin = slices.IndexFunc(candidates, func(other *infer.Candidate) bool {
+				return other.Route.Web.Record != nil && failures[slices.Index(candidates, other)] == nil && isTab(c, other) && trial{c, runner, timeout, nil}.repeats(ctx, other)
+			})
+		}
+		switch {
+		case twin >= 0:
+			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: "it shows the same as " + candidates[twin].Route.Key()})
+		case failures[i] != nil:
 			dropped = append(dropped, plan.Dropped{Method: c.Route.Method, Path: c.Route.Path, Reason: reason(failures[i])})
+		default:
+			kept = append(kept, c)
 		}
 	}
 	return kept, dropped
-}
-
-// isTab reports whether a record's address is another's with one more fixed parameter.
-func isTab(c, other *infer.Candidate) bool {
-	rest, found := strings.CutPrefix(c.Route.Path, other.Route.Path)
-	return found && c.Route.Web.Record != nil && other.Route.Web.Record != nil && strings.IndexAny(rest, "?&") == 0 && !strings.Contains(rest, "{")
-}
-
-// repeats reports whether another candidate gives the same for the same arguments.
-func (t trial) repeats(ctx context.Context, other *infer.Candidate) bool {
-	own, err := t.run(ctx, t.Own)
-	theirs, _ := trial{other, t.runner, t.timeout, nil}.run(ctx, t.Own)
-	return err == nil && own.Data == theirs.Data
 }
 
 // reason explains a failure without its message, which may quote a record.

@@ -60,7 +60,7 @@ func (e *explorer) get(ctx context.Context, target *url.URL) (*login.Reply, erro
 	ctx, cancel := context.WithTimeout(ctx, e.Timeout)
 	defer cancel()
 	reply, err := e.Session.Get(ctx, target)
-	if err == nil && e.Session.Site.LoginURL != "" && e.Session.Lapsed(reply) {
+	if err == nil && e.Session.Site.LoginURL != "" && e.Session.Lapsed(reply) && !e.stillSignedIn(ctx) {
 		reply, err = e.Session.Open(ctx, target)
 	}
 	if err != nil || e.Session.Lapsed(reply) {
@@ -70,4 +70,11 @@ func (e *explorer) get(ctx context.Context, target *url.URL) (*login.Reply, erro
 		reply.Page.Collections() // the costly part, done while other pages load
 	}
 	return reply, nil
+}
+
+// stillSignedIn tells a page that asks everyone to sign in from a login that has lapsed.
+// Signing in again for such a page would cut off the others that are loading.
+func (e *explorer) stillSignedIn(ctx context.Context) bool {
+	reply, err := e.Session.Get(ctx, e.Entries[0].URL)
+	return err == nil && reply.Page != nil && reply.Page.SignedIn()
 }

@@ -19,8 +19,8 @@ func (in *inference) actions(k *kind, sample *explore.Sample) {
 		if !link.Acts && !link.Doubted || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
 			continue
 		}
-		if among(strings.ToLower(link.Text), "yes no on off") {
-			continue // it shows a state, and does not say what a click does to it
+		if among(strings.ToLower(link.Text), "yes no on off") || slices.Contains(in.model.Of(link.URL).Values, link.Text) {
+			continue // it shows a value, and does not say what a click does
 		}
 		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {
 			continue // only its words suggest that it acts, and it may well lead to a form

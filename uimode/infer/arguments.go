@@ -96,6 +96,9 @@ func enum(options []domain.Choice) []domain.JSON {
 	return texts
 }
 
+// example matches a placeholder that shows a value, where another would name the field.
+var example = regexp.MustCompile(`(?i)^\d|^e\.g\b|\byyyy\b|://`)
+
 // innermost gives the last part of a name such as book[title].
 func innermost(name string) string {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '[' || r == ']' })
@@ -107,6 +110,9 @@ func innermost(name string) string {
 
 // freeName gives an argument the name of its label or, failing that, of its control.
 func (c *Candidate) freeName(label, name string) string {
+	if example.MatchString(label) {
+		label = ""
+	}
 	words := page.Words(strings.ToLower(label))
 	own := plan.ToolName(strings.TrimSuffix(name, "__exact"))
 	inner := plan.ToolName(strings.TrimSuffix(innermost(name), "__exact"))

@@ -34,6 +34,12 @@ type Candidate struct {
 	// shows names the fields of its result.
 	shows []string
 	name  string
+	// caption is the heading over its form.
+	caption string
+	// composes is set if its form has room for a text, and shared if it is a second button of such a form.
+	composes, shared bool
+	// usual counts the fields of the form that it was inferred from.
+	usual int
 	// long is set on a list that may hold more than a caller wants to page through.
 	long bool
 }
@@ -43,6 +49,8 @@ type Arg struct {
 	Name     string
 	Schema   *plan.Schema
 	Required bool
+	// Rare is set on a field that the forms of only some records have.
+	Rare bool
 }
 
 const mostExamples = 4

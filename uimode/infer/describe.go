@@ -1,9 +1,7 @@
 package infer
 
 import (
-	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -15,29 +13,11 @@ import (
 // Draft ranks, names and describes the candidates that are left. The site's main
 // tasks come first.
 func Draft(candidates []*Candidate) []plan.Tool {
-	candidates = slices.Clone(candidates)
-	// What a site has many of is what it is for.
-	seen := map[string]int{}
 	for _, c := range candidates {
-		if c.addSift(); c.Route.Web.Record != nil && c.kind.listed {
-			seen[c.noun] = max(seen[c.noun], len(c.kind.leads))
-		}
+		c.addSift()
 	}
-	cost := func(c *Candidate) int { return c.cost() - min(bits.Len(uint(seen[plan.Singular(c.noun)])), 5) }
-	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cost(a) - cost(b) })
-	taken, routes := map[string]bool{"read_page": true, "act": true}, map[string]bool{}
-	// The plainest name goes to the tool that asks least.
-	for _, c := range slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
-		return cmp.Or(a.kind.backstage-b.kind.backstage, a.standing()-b.standing(), len(a.keys())-len(b.keys()))
-	}) {
-		c.name = c.firstFree(taken)
-		taken[c.name] = true
-		// A route's key tells operations apart, and two buttons may share an address.
-		if routes[c.Route.Key()] && !c.Route.InBrowser() {
-			c.Route.Path += "#" + c.name
-		}
-		routes[c.Route.Key()] = true
-	}
+	candidates = rank(candidates)
+	name(candidates)
 	tools := make([]plan.Tool, len(candidates))
 	for i, c := range candidates {
 		input := &plan.Schema{Type: plan.Types{"object"}}
@@ -55,33 +35,6 @@ func Draft(candidates []*Candidate) []plan.Tool {
 	return tools
 }
 
-// cost is lower for what a user is more likely to want.
-func (c *Candidate) cost() int {
-	k, web := c.kind, c.Route.Web
-	cost := 2*min(k.depth, 6) + 8*k.backstage + max(0, len(c.keys())-3)
-	switch {
-	case c.verb == "search":
-		cost -= 6
-	case web.List != nil && k.target != nil:
-		cost -= 2 + min(len(k.list.Items)/8, 2) + min(len(web.Inputs), 2)
-	case web.List != nil && web.List.Fields == nil:
-		cost += 5
-	case web.List != nil:
-		cost++
-	case web.Record != nil && k.listed && k.backstage == 0:
-		cost -= 3
-	case web.Record != nil:
-		cost += 4
-	case c.verb == "create" || c.verb == "update":
-		cost -= 2
-	case len(web.Inputs) == 0:
-		cost += 5
-	default:
-		cost += 3
-	}
-	return cost
-}
-
 func (c *Candidate) keys() []string {
 	keys := page.Address(c.Route.Web.Page).Args()
 	for _, name := range page.Address(c.Route.Path).Args() {
@@ -90,37 +43,6 @@ func (c *Candidate) keys() []string {
 		}
 	}
 	return keys
-}
-
-// firstFree gives the plainest name that no better tool has: with the record that
-// it belongs to if need be, and then with the parts of its address.
-func (c *Candidate) firstFree(taken map[string]bool) string {
-	var scopes []string
-	for _, key := range slices.Backward(c.keys()) {
-		scopes = append(scopes, strings.TrimSuffix(key, "_id"))
-	}
-	for _, words := range slices.Backward(topics(c.kind.Literals())) {
-		scopes = append(scopes, strings.Join(words, " "))
-	}
-	scopes = slices.DeleteFunc(scopes, func(scope string) bool {
-		return scope == "id" || scope == "path" || slices.ContainsFunc(strings.Fields(c.noun), func(word string) bool { return related(word, scope) })
-	})
-	if len(c.keys()) == 0 || !among(c.noun, "history settings revisions activity comments files log details options") {
-		scopes = slices.Insert(scopes, 0, "")
-	}
-	if len(c.keys()) == 0 {
-		scopes = append(scopes, "all")
-	}
-	for _, scope := range append(scopes, "") {
-		if name := plan.ToolName(c.verb + " " + scope + " " + c.noun); !taken[name] {
-			return name
-		}
-	}
-	for i := 2; ; i++ {
-		if name := plan.ToolName(fmt.Sprint(c.verb, " ", c.noun, " ", i)); !taken[name] {
-			return name
-		}
-	}
 }
 
 func (c *Candidate) tags() []string {
@@ -194,12 +116,4 @@ func (c *Candidate) source(all []*Candidate) *Candidate {
 		}
 	}
 	return nil
-}
-
-// standing puts the reader of a record's own page before readers of other pages.
-func (c *Candidate) standing() int {
-	if c.Route.Web.Record != nil && !c.kind.listed {
-		return 1
-	}
-	return 0
 }

@@ -27,7 +27,7 @@ func (in *inference) addField(c *Candidate, control *page.Control, updating bool
 }
 
 func (c *Candidate) add(input domain.Input, schema *plan.Schema, required bool) {
-	c.Args, c.Route.Web.Inputs = append(c.Args, Arg{input.Arg, schema, required}), append(c.Route.Web.Inputs, input)
+	c.Args, c.Route.Web.Inputs = append(c.Args, Arg{Name: input.Arg, Schema: schema, Required: required}), append(c.Route.Web.Inputs, input)
 }
 
 func (in *inference) schemaOf(control *page.Control) *plan.Schema {
@@ -102,5 +102,26 @@ func (in *inference) addGrids(c *Candidate, p *page.Page, form *page.Form) {
 		}
 		schema := &plan.Schema{Type: plan.Types{"array"}, Title: name, Items: row, Description: "Rows to add or change. The others stay as they are."}
 		c.add(domain.Input{Arg: c.freeName(name, "rows"), Name: "rows", Label: name, Columns: grid.Columns}, schema, false)
+	}
+}
+
+func firstName(fields []*page.Control) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	return fields[0].Name
+}
+
+// addRarer adds the fields that another record's form has besides. Those whose names
+// count something are the rows of that one record.
+func (in *inference) addRarer(c *Candidate, fields []*page.Control) {
+	usual := len(c.Args)
+	for _, control := range fields {
+		if len(c.Route.Web.Inputs) < 2*c.usual && !strings.ContainsAny(control.Name, "0123456789") {
+			in.addField(c, control, true)
+		}
+	}
+	for i := usual; i < len(c.Args); i++ {
+		c.Args[i].Rare = true
 	}
 }

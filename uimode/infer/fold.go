@@ -60,3 +60,11 @@ func (in *inference) namesRecord(k *kind) bool {
 		})
 	})
 }
+
+// isInstance reports whether a kind is one page of another, whose key no list happened to show.
+func (in *inference) isInstance(k *kind) bool {
+	path := strings.TrimSuffix(k.Pattern, "/")
+	whole := in.kinds[path[:strings.LastIndex(path, "/")+1]+shape.Slot+k.Pattern[len(path):]]
+	return whole != nil && whole != k && len(whole.samples) > 0 && strings.Count(path, "/") > 1 && !strings.Contains(path, "?") && !in.creates(k) &&
+		!numeric(whole.Vars[len(whole.Vars)-1]) && whole.samples[0].Page.Build() == k.samples[0].Page.Build()
+}

@@ -60,13 +60,15 @@ type inference struct {
 	site    *domain.Site
 	// headings counts the kinds that have each heading.
 	headings map[string]int
+	// forms holds the tool for each form, by its kind of page, address and button.
+	forms map[string]*Candidate
 	// written holds the writes that have a candidate already.
 	written map[string]bool
 }
 
 // Tools infers a site's candidates. user is the name that exploring signed in with.
 func Tools(site *explore.Site, user string) Result {
-	in := &inference{model: site.Model, user: user, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, headings: map[string]int{}}
+	in := &inference{model: site.Model, user: user, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, forms: map[string]*Candidate{}, headings: map[string]int{}}
 	if user != "" {
 		in.records[strings.ToLower(user)] = true
 	}
@@ -74,7 +76,7 @@ func Tools(site *explore.Site, user string) Result {
 	for _, k := range in.order {
 		in.findList(k)
 	}
-	in.order = slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return in.onlyNarrows(k) || in.namesRecord(k) })
+	in.order = slices.DeleteFunc(slices.Clone(in.order), func(k *kind) bool { return in.onlyNarrows(k) || in.namesRecord(k) || in.isInstance(k) })
 	in.findPages()
 	in.order = slices.DeleteFunc(slices.Clone(in.order), in.fold)
 	for _, k := range in.order {
@@ -107,7 +109,7 @@ func (in *inference) group(site *explore.Site) {
 			k.constants = s.Extras
 		}
 		maps.DeleteFunc(k.constants, func(name string, values []string) bool {
-			return s.Extras.Get(name) != values[0] || !constant.MatchString(values[0]) && values[0] != in.user || page.Pages(name) || page.IsToken(name)
+			return s.Extras.Get(name) != values[0] || !constant.MatchString(values[0]) || page.Pages(name) || page.IsToken(name)
 		})
 		for _, value := range s.Values {
 			in.records[strings.ToLower(value)] = !page.IsNumber(value)
@@ -140,12 +142,11 @@ func (in *inference) group(site *explore.Site) {
 		}
 	}
 	for _, k := range in.order {
-		for name, values := range k.constants {
-			// What the site put in the address at sign-in, and every link repeats, is the user's name.
-			if values[0] == in.user && site.Samples[0].Page.URL.Query().Get(name) == in.user {
+		maps.DeleteFunc(k.constants, func(_ string, values []string) bool { return in.isRecord(values[0]) })
+		// What the site put in the address at sign-in, and its links repeat, is the user's name.
+		for name, values := range in.model.Of(k.samples[0].Page.URL).Extras {
+			if values[0] == in.user && k.constants != nil && site.Samples[0].Page.URL.Query().Get(name) == in.user {
 				k.constants[name] = []string{page.OwnName}
-			} else if in.isRecord(values[0]) {
-				delete(k.constants, name)
 			}
 		}
 	}

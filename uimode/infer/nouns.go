@@ -107,6 +107,9 @@ func (in *inference) listNoun(k *kind) string {
 			return strings.Join(all[0], " ")
 		}
 	}
+	if k.target == k && in.owner(k) == k {
+		return "child " + plan.Plural(in.recordNoun(k))
+	}
 	if k.target != nil && len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
 		return plan.Plural(in.varNoun(k.target.Vars[len(k.target.Vars)-1].Root()))
 	}
@@ -114,8 +117,12 @@ func (in *inference) listNoun(k *kind) string {
 		return in.recordNoun(k) + " items"
 	}
 	title := in.titleOf(k)
-	if k.target != nil && title == in.recordNoun(k.target) {
-		return plan.Plural(title)
+	// A site's front page is called anything but what it lists.
+	front := len(k.Literals()) == 0 && !slices.ContainsFunc(in.order, func(other *kind) bool {
+		return other != k && other.list != nil && other.target == k.target && len(other.Vars) == 0 && len(other.list.Items) > 5
+	})
+	if k.target != nil && (title == in.recordNoun(k.target) || front && title == plan.Singular(title)) {
+		return plan.Plural(in.recordNoun(k.target))
 	}
 	return cmp.Or(title, "items")
 }

@@ -46,8 +46,12 @@ func (in *inference) findList(k *kind) {
 func (in *inference) targetOf(p *page.Page, c *page.Collection) *kind {
 	counts := map[*kind]int{}
 	for _, item := range c.Items {
-		if item.Link != nil && p.Local(item.Link.URL) {
-			k := in.kindOf(item.Link.URL)
+		link := item.Link
+		if link != nil && !p.Local(link.URL) && len(item.Commands) > 0 {
+			link = item.Commands[0].Link
+		}
+		if link != nil && p.Local(link.URL) {
+			k := in.kindOf(link.URL)
 			if counts[k]++; len(k.Vars) > 0 && counts[k]*2 > len(c.Items) {
 				return k
 			}
@@ -61,7 +65,7 @@ func (in *inference) onlyNarrows(k *kind) bool {
 	path, query, _ := strings.Cut(k.Pattern, "?")
 	whole := in.kinds[path]
 	name, _, _ := strings.Cut(query, "=")
-	return whole != nil && whole != k && whole.list != nil && k.endsInVar() && !strings.Contains(query, "&") &&
+	return whole != nil && whole != k && whole.list != nil && (whole.target != k || k.target == k) && k.endsInVar() && !strings.Contains(query, "&") &&
 		(k.list != nil && k.target == whole.target || slices.ContainsFunc(whole.from.Page.Filters(whole.Fixes), func(f page.Filter) bool { return f.Name == name }))
 }
 

@@ -21,9 +21,14 @@ func (in *inference) says(k *kind, verbs string) bool {
 }
 
 func (in *inference) creates(k *kind) bool {
-	return !k.listed && (in.says(k, creating) || slices.ContainsFunc(k.Literals(), func(literal string) bool { return among(literal, "add new create") }))
+	return !k.listed && in.says(k, creating) || k.passes("add new create")
 }
-func (in *inference) edits(k *kind) bool { return in.says(k, editing) }
+func (in *inference) edits(k *kind) bool { return in.says(k, editing) || k.passes("edit") }
+
+// passes reports whether one of some words is a whole part of the kind's address.
+func (k *kind) passes(words string) bool {
+	return slices.ContainsFunc(k.Literals(), func(literal string) bool { return among(strings.Trim(literal, "_-"), words) })
+}
 
 var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|yes|go|apply|done|continue|update|confirm|publish|save draft|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
 
@@ -57,20 +62,31 @@ func command(text, subject string) (verb, noun string) {
 	return cmp.Or(verb, "submit"), cmp.Or(strings.Join(rest[:min(len(rest), 4)], " "), subject)
 }
 
+// aimOf gives what a form's address says beyond its page's.
+func aimOf(k *kind, target shape.Shape) []string {
+	own := topics(target.Literals())
+	if len(own) == 0 || strings.Contains(k.Pattern, own[len(own)-1][0]) {
+		return nil
+	}
+	if aim := own[len(own)-1]; page.Destroys(aim[0]) || strings.HasPrefix(target.Pattern, k.Pattern) {
+		return aim
+	}
+	return nil
+}
+
 // formName names a form's tool after its button, or else after what its page is for.
 func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, button page.Button, updating bool) (verb, noun, label string) {
 	subject := in.subjectNoun(k)
 	if len(target.Vars) > len(k.Vars) {
 		subject = in.varNoun(target.Vars[len(target.Vars)-1].Root())
 	}
-	// What the form's address says beyond its page's.
-	var aim []string
-	if own := topics(target.Literals()); len(own) > 0 && len(target.Pattern) > len(k.Pattern) && strings.HasPrefix(target.Pattern, k.Pattern) {
-		if aim = own[len(own)-1]; strings.Contains(k.Pattern, aim[0]) {
-			aim = nil
-		}
-	}
+	aim := aimOf(k, target)
 	switch {
+	case len(aim) > 0 && page.Destroys(aim[0]) && !page.Destroys(button.Text):
+		verb, noun = command(strings.Join(aim, " "), subject)
+		return verb, noun, button.Text
+	case in.edits(k) && !in.creates(k) && len(k.Vars) > 0 && target.Pattern == k.Pattern && len(form.Fields()) > 1 && strings.HasSuffix(strings.ToLower(button.Text), " changes") && !page.Destroys(button.Text):
+		return "update", subject, button.Text
 	case in.creates(k) && (generic(button.Text) || !plan.Acts(button.Text) || len(form.Fields()) > 1 && in.model.Of(form.Action).Pattern == k.Pattern && !page.Destroys(button.Text) && !among(page.Words(button.Text)[0], creating)):
 		return "create", plan.Singular(subject), button.Text
 	case !generic(button.Text):
@@ -80,11 +96,13 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 			noun = subject + " " + plan.Singular(strings.Join(aim, " "))
 		case verb == "create" && noun == subject:
 			noun = plan.Singular(noun)
+		case strings.HasPrefix(noun, verb+" "):
+			noun = noun[len(verb)+1:]
 		case verb == noun && len(k.Vars) > 0:
 			noun = in.varNoun(k.Vars[len(k.Vars)-1].Root())
 		}
 		return verb, noun, button.Text
-	case len(aim) > 0 && (plan.Acts(aim[0]) || page.Destroys(aim[0])):
+	case len(aim) > 0 && plan.Acts(aim[0]):
 		verb, noun = command(strings.Join(aim, " "), subject)
 		return verb, noun, button.Text
 	case len(aim) > 0:

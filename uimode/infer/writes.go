@@ -116,14 +116,25 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		for _, c := range own[:min(len(own), 2)] {
 			identity += "\x00" + c.Name
 		}
+		// Records of one kind may have forms with a few fields of their own.
+		sort := fmt.Sprint(k.Pattern, target.Pattern, button.Text, firstName(own), record.Pattern)
+		if c := in.forms[sort]; c != nil && c.Sample != sample.Page {
+			in.addRarer(c, own)
+			continue
+		}
 		// A key that only fills in one of the form's fields makes no other form of it.
 		blank := fmt.Sprint(target.Literals(), button.Text, identity[strings.Index(identity, "\x00"):], len(own))
-		if in.written[identity] || in.written[blank] && in.creates(k) && presets(target, own) {
+		// A dialog that sends to another page's form is a shortcut to it.
+		shortcut := form.Hidden && len(own) > 0 && target.Pattern != k.Pattern && in.written["\x00"+target.Pattern]
+		if in.written[identity] || shortcut || in.written[blank] && in.creates(k) && presets(target, own) {
 			continue
 		}
 		in.written[identity], in.written[blank] = true, true
+		if !form.Hidden && len(own) > 0 && target.Pattern == k.Pattern && len(k.Literals()) > 0 && in.creates(k) {
+			in.written["\x00"+target.Pattern] = true
+		}
 		c := in.write(k, sample, http.MethodPost, target)
-		c.Route.Web.Form = &domain.Form{Button: button.Text}
+		in.forms[sort], c.Route.Web.Form = c, &domain.Form{Button: button.Text}
 		c.Scripted = form.Scripted && !form.Hidden && len(own) > 0 && k.backstage == 0 && !page.Destroys(button.Text)
 		updating := !in.creates(k) && (form.Filled() || in.edits(k) || slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "select" || c.Type == "checkbox" }) && generic(button.Text) && !strings.EqualFold(button.Text, "go"))
 		for _, control := range own {
@@ -133,12 +144,18 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 			in.addUploads(c, form, button)
 			in.addGrids(c, sample.Page, form)
 		}
+		if !in.isRecord(form.Caption) {
+			c.caption = form.Caption
+		}
+		composes := slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "textarea" })
+		c.composes, c.shared = composes && i == main, composes && i != main
+		c.usual = len(c.Route.Web.Inputs)
 		if holder != nil {
 			c.Route.Web.Inputs = append(c.Route.Web.Inputs, domain.Input{Arg: in.pick(c, record), Name: holder.Name, Picks: true})
 			target = record
 		}
 		c.verb, c.noun, c.label = in.formName(k, target, form, button, updating)
-		in.finishWrite(c, button.Text+" "+c.verb)
+		in.finishWrite(c, button.Text+" "+c.verb+" "+strings.Join(aimOf(k, target), " "))
 	}
 }
 

@@ -61,7 +61,7 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 				}
 			}
 			// A small number is too likely to be something else.
-			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && !page.Dispatches(name) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
+			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && (!page.Dispatches(name) || l.vars[l.keyOf(target, name)] != nil) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
 				key := l.keyOf(target, name)
 				l.alias(l.at(key[0], name), v)
 			}

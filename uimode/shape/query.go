@@ -151,14 +151,15 @@ func (l *learner) learnKeys(p *page.Page, c *page.Collection, place place, frame
 		switch {
 		case sorts.MatchString(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		case len(distinct) < 2 && (len(c.Items) > 1 || shown[key] == 0 || c.Columns == nil) || len(distinct)*2 < len(links) || page.IsToken(name) || adjusts.MatchString(name) || strings.Contains(links[0].URL.Query().Get(name), "://"):
-		case page.Dispatches(name) && len(distinct) >= manyValues && !filters && !l.selectors[key]:
-			l.at(key[0], name).listed = true
-		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
-		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
 		case !place.own:
 			if !page.Pages(name) && (shown[key]*2 > len(links) || keyName.MatchString(name)) {
 				l.at(key[0], name)
 			}
+		case page.Dispatches(name) && len(distinct) >= manyValues && !filters && !l.selectors[key]:
+			l.at(key[0], name).listed = true
+		case c.Bare() && (filters || page.Dispatches(name) || inFrame*10 >= len(links)*7 || page.Pages(name) && page.IsNumber(links[0].Text)):
+		case page.Dispatches(name) && !page.IsIdentifier(links[0].URL.Query().Get(name)):
+
 		default:
 			l.at(key[0], name).listed = true
 		}

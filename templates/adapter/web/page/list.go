@@ -49,8 +49,10 @@ func (p *Page) List(list *domain.List, site *domain.Site, words string) ([]Objec
 		for i, item := range items {
 			known := *item
 			if link := p.linkTo(item, want); link != nil {
-				known.Link = link
 				linked++
+				if item.Link == nil || p.Local(item.Link.URL) {
+					known.Link = link
+				}
 			}
 			objects[i] = p.Object(&known, site, want.Fields).Typed(want.Numbers)
 		}
