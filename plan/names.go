@@ -53,7 +53,7 @@ func fromRouteIfSpelled(words []string, route domain.Route) []string {
 // GET_CreateUser is create_user.
 func withoutMethodPrefix(words []string, route domain.Route) []string {
 	if len(words) > 2 && strings.EqualFold(words[0], route.Method) &&
-		(slices.Equal(words[1:], rpcAction(route.Path)) || route.Method == "POST" && plainVerbs[words[1]]) {
+		(slices.Equal(words[1:], rpcAction(route.Path)) || route.Method == "POST" && (plainVerbs[words[1]] || firmVerbs[words[len(words)-1]] && slices.Equal(words[1:], resourceWords(route.Path)))) {
 		return words[1:]
 	}
 	return words
@@ -147,6 +147,12 @@ func verbFirst(words []string) []string {
 // issueCreateIssue is create_issue, and repos/get is get_repo.
 func withVerbFirst(words []string, route domain.Route) []string {
 	i := verbIndex(words)
+	switch last := len(words) - 1; {
+	case i > 0 && strings.EqualFold(words[last], route.Method) && route.Method != "POST": // users.sendAs.patch
+		i = last
+	case last > 1 && words[0] == "list" && (words[1] == "get" || !safeMethods[route.Method] && (firmVerbs[words[1]] || words[1] == "update")): // listAddMember
+		i = 1
+	}
 	if i <= 0 || !knownObject(words[:i], route) && !plainVerbs[words[i]] && !firmVerbs[words[i]] {
 		return words
 	}

@@ -109,7 +109,7 @@ func TestTagsAndDatesAreArguments(t *testing.T) {
 	if text, _ := p.YAML(); strings.Contains(string(text), "gales") {
 		t.Errorf("the plan holds a tag:\n%s", text)
 	}
-	if got := strings.Join(names(p), " "); got != "act get_post list_items list_posts read_page" {
+	if got := strings.Join(names(p), " "); got != "act get_post list_posts list_tag_posts read_page" {
 		t.Errorf("the tools are %s", got)
 	}
 }

@@ -116,7 +116,13 @@ func firstName(fields []*page.Control) string {
 // count something are the rows of that one record.
 func (in *inference) addRarer(c *Candidate, fields []*page.Control) {
 	usual := len(c.Args)
-	for _, control := range fields {
+	others := slices.DeleteFunc(slices.Clone(fields), func(control *page.Control) bool {
+		return slices.ContainsFunc(c.Route.Web.Inputs, func(input domain.Input) bool { return input.Name == control.Name })
+	})
+	if len(others)*2 > len(fields) {
+		return // the fields are that record's data
+	}
+	for _, control := range others {
 		if len(c.Route.Web.Inputs) < 2*c.usual && !strings.ContainsAny(control.Name, "0123456789") {
 			in.addField(c, control, true)
 		}

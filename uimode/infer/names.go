@@ -46,6 +46,11 @@ func (c *Candidate) scopes() []string {
 	if words := phrase(c.caption); len(words) <= 4 {
 		scopes = append(scopes, strings.Join(slices.DeleteFunc(words, func(word string) bool { return related(word, c.verb) || among(word, c.noun) }), " "))
 	}
+	for _, v := range slices.Backward(c.kind.Vars) {
+		if len(v.Param) > 2 {
+			scopes = append(scopes, strings.Join(phrase(strings.TrimSuffix(innermost(v.Param), "_id")), " "))
+		}
+	}
 	if inputs := c.Route.Web.Inputs; c.Route.Web.Form != nil && len(inputs) > 0 {
 		scopes = append(scopes, strings.ReplaceAll(inputs[0].Arg, "_", " "))
 	}

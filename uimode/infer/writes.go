@@ -86,6 +86,10 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		return
 	}
 	for i, button := range buttons {
+		// Each row of a table of controls may have a button of its own, which says nothing of which row.
+		if slices.IndexFunc(buttons, func(b page.Button) bool { return b.Text == button.Text }) < i || i != main && strings.Contains(button.Name, "[") && strings.ContainsAny(button.Name, "0123456789") {
+			continue
+		}
 		if i != main && (among(page.Words(button.Text + " x")[0], creating) || button.Name == "" && button.Action == nil || !plan.Acts(button.Text) && !page.Destroys(button.Text) || generic(button.Text)) {
 			continue
 		}
