@@ -89,7 +89,10 @@ func (d *design) add(p *plan.Plan, added addedTool) {
 		return
 	}
 	route.Path = placeholder.ReplaceAllStringFunc(route.Path, func(name string) string { return "{" + strings.Trim(name, "{}<>:") + "}" })
-	input := &plan.Schema{}
+	input, media := &plan.Schema{}, "application/json"
+	if added.Form {
+		media = "application/x-www-form-urlencoded"
+	}
 	for _, param := range added.Parameters {
 		kind, arg := cmp.Or(param.Type, "string"), plan.ArgName(param.Name)
 		if !slices.Contains(places, param.In) || !slices.Contains(types, kind) || input.Properties.Get(arg) != nil {
@@ -101,7 +104,7 @@ func (d *design) add(p *plan.Plan, added addedTool) {
 		}
 		route.API.Params = append(route.API.Params, domain.Param{Arg: arg, In: param.In, Name: param.Name})
 		if param.In == domain.InField {
-			route.API.Media = map[bool]string{false: "application/json", true: "application/x-www-form-urlencoded"}[added.Form]
+			route.API.Media = media
 		}
 	}
 	// The rules see neither the model's name nor its words, which could pass a

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"go/types"
 	"os"
-	"slices"
 	"strings"
 
 	"mcpgen/plan"
@@ -87,9 +86,6 @@ func (r Request) checkImport(pkg *toolgen.Package) error {
 
 // In reads the functions that a name, with or without a star, has in a loaded package.
 func (r Request) In(pkg *toolgen.Package, name string) (*Found, error) {
-	if r.Risk != "" && !slices.Contains(toolgen.Risks, r.Risk) {
-		return nil, plan.ExitUsage.Errorf("--risk must be read, write, destructive or financial, not %q", r.Risk)
-	}
 	found := &Found{Package: pkg, Several: strings.HasSuffix(name, "*")}
 	if !found.Several {
 		tool, err := r.describe(pkg, name)

@@ -26,7 +26,7 @@ var (
 )
 
 var (
-	toolName = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
+	toolName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 	argName  = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
 )
 

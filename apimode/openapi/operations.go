@@ -13,8 +13,6 @@ import (
 	"mcpgen/apimode/openapi/tree"
 )
 
-var methods = []string{"GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY"}
-
 // The nested parts of a schema get schemaBytes, or less in a spec so large that
 // its plan would otherwise outgrow planBytes.
 const (
@@ -90,8 +88,8 @@ func (r *reader) appendSites(sites []site, item value) []site {
 	}
 	for _, holder := range holders {
 		for member := range holder.children() {
-			if method := strings.ToUpper(strings.TrimSpace(member.Key)); slices.Contains(methods, method) {
-				add(method, member)
+			if member.IsMethod() {
+				add(strings.ToUpper(strings.TrimSpace(member.Key)), member)
 			}
 		}
 		for member := range holder.get("additionalOperations").children() {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,10 +41,19 @@ func Run(root *cobra.Command) int {
 	case err == nil:
 		return 0
 	case !accepted:
-		err = plan.ExitUsage.Errorf("%w; see %s --help", err, command.CommandPath())
+		err = plan.ExitUsage.Errorf("%s; see %s --help", oneLine(err), command.CommandPath())
 	case ctx.Err() != nil:
 		err = plan.ExitFailure.Errorf("interrupted")
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
 	return int(plan.ExitOf(err))
+}
+
+// oneLine folds the suggestions that cobra puts on lines of their own.
+func oneLine(err error) string {
+	cause, suggested, found := strings.Cut(err.Error(), "\n\nDid you mean this?")
+	if !found {
+		return cause
+	}
+	return cause + "; did you mean " + strings.Join(strings.Fields(suggested), " or ")
 }

@@ -40,7 +40,8 @@ or a website, and it answers with the URL of a new MCP server, which it hosts.
 Set MCPGEN_CLIENT_KEYS (key:tenant, with commas between) to share it. Callers then
 authenticate, see only their own servers, and cannot reach private addresses.`,
 		Example: `  claude mcp add builder -- mcp-builder
-  mcp-builder --transport http --database postgres://builder@db/builder`,
+  mcp-builder --transport http --database postgres://builder@db/builder
+  source <(mcp-builder completion bash)`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			chosen, err := f.config()

@@ -191,6 +191,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	s.expect("new-tool other -p ..", 1, "new-project")
 	s.expect("new-tool other --dry-run", 0, "would create internal/tools/other_tool.go")
 	s.expect("generate strings.Map", 4, "parameter mapping", "strings.go:")
+	s.expect("genrate", 2, "; did you mean generate;")
 	s.expect("generate strings.Repeat --risk low", 2, "--risk")
 	s.expect("generate strings.Repeat --name search_tools", 3, "already")
 	s.expect("inspect strings.Cut --json", 0, `"name": "cut"`, `"result_type": "string, string, bool"`)

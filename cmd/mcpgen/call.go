@@ -99,6 +99,10 @@ func noSuchTool(p *plan.Plan, name string) error {
 	for i := range p.Tools {
 		names[i] = p.Tools[i].Name
 	}
+	return unknownTool(name, names)
+}
+
+func unknownTool(name string, names []string) error {
 	return plan.ExitUsage.Errorf("there is no tool %q; %s", name, plan.Suggest(name, names))
 }
 

@@ -10,7 +10,9 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/tidwall/gjson"
 
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -26,20 +28,41 @@ func (c *calling) callBuilt(ctx context.Context, server, name string, pairs []st
 	if _, err := session.Initialize(ctx, mcp.InitializeRequest{}); err != nil {
 		return domain.Result{}, fmt.Errorf("%s did not start: %w", server, err)
 	}
-	listed, err := session.ListTools(ctx, mcp.ListToolsRequest{})
+	schema, err := schemaOf(ctx, session, name)
 	if err != nil {
 		return domain.Result{}, err
-	}
-	var schema domain.JSON
-	if i := slices.IndexFunc(listed.Tools, func(tool mcp.Tool) bool { return tool.Name == name }); i >= 0 {
-		if schema, err = domain.Encode(listed.Tools[i].InputSchema); err != nil {
-			return domain.Result{}, err
-		}
 	}
 	arguments, err := parseArguments(schema, pairs)
 	if err != nil {
 		return domain.Result{}, err
 	}
+	return callTool(ctx, session, name, arguments)
+}
+
+// schemaOf gives the input of a tool that the server lists, or keeps behind its search.
+func schemaOf(ctx context.Context, session *client.Client, name string) (domain.JSON, error) {
+	listed, err := session.ListTools(ctx, mcp.ListToolsRequest{})
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, tool := range listed.Tools {
+		if names = append(names, tool.Name); tool.Name == name {
+			return domain.Encode(tool.InputSchema)
+		}
+	}
+	const describe = "describe_tool"
+	if !slices.Contains(names, describe) {
+		return "", unknownTool(name, names)
+	}
+	described, err := callTool(ctx, session, describe, `{"name":`+domain.Quote(name)+`}`)
+	if described.Err != nil {
+		return "", plan.ExitUsage.Errorf("%s", gjson.Get(string(described.JSON), "error.message").Str)
+	}
+	return domain.JSON(gjson.Get(string(described.JSON), "data.input_schema").Raw), err
+}
+
+func callTool(ctx context.Context, session *client.Client, name string, arguments domain.JSON) (domain.Result, error) {
 	reply, err := session.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: name, Arguments: arguments}})
 	if err != nil {
 		return domain.Result{}, err

@@ -35,7 +35,7 @@ folder of a generated project, which is then regenerated from its plan.`,
   mcpgen https://shop.example/docs/api --profile standard
   mcpgen openapi.yaml --include-tag orders --dry-run
   mcpgen shop-mcp`,
-		Args: oneSource,
+		Args: sourceNotCommand,
 		RunE: func(cmd *cobra.Command, args []string) error { return g.run(cmd, args[0]) },
 	}
 	g.planning.register(cmd)

@@ -91,6 +91,7 @@ func TestCall(t *testing.T) {
 	w.notesAPI()
 	w.run("call notes.yaml get_note id=7", 0, `"saw":"GET /notes/7"`)
 	w.run("call notes.yaml get_note", plan.ExitFailure, "VALIDATION_ERROR")
+	w.run("cal notes.yaml", plan.ExitUsage, "did you mean call")
 	w.run("call notes.yaml get_notes", plan.ExitUsage, "get_note")
 	w.run("call notes.yaml create_note", plan.ExitUsage, "--profile standard")
 	w.run("call notes.yaml create_note --profile standard", plan.ExitFailure, "APPROVAL_DENIED", "--yes")
@@ -106,6 +107,10 @@ func TestCallRunsHandwrittenGo(t *testing.T) {
 	w.run("call notes-mcp get_note id=7", 0, "GET /mine/notes/7")
 	w.run("call notes-mcp create_note", plan.ExitFailure, "APPROVAL_DENIED")
 	w.run("call notes-mcp create_note --yes", 0, "POST /mine/notes")
+	w.run("call notes-mcp get_notes", plan.ExitUsage, "get_note")
+	w.write("notes-mcp/main.go", strings.Replace(w.read("notes-mcp/main.go"), start, "\tservice.Surface = \"search\"\n"+start, 1))
+	w.run("call notes-mcp get_note id=7", 0, "GET /mine/notes/7")
+	w.run("call notes-mcp get_notes", plan.ExitUsage, "get_note")
 	w.run("serve notes-mcp --profile full", plan.ExitUsage, "handwritten Go")
 }
 

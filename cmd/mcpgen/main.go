@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,4 +29,16 @@ func oneSource(_ *cobra.Command, args []string) error {
 		return nil
 	}
 	return fmt.Errorf("give one SOURCE, not %q", args)
+}
+
+// sourceNotCommand keeps a mistyped command from being looked up as a host.
+func sourceNotCommand(root *cobra.Command, args []string) error {
+	if len(args) > 0 && !strings.ContainsAny(args[0], `.:/\`) {
+		root.SuggestionsMinimumDistance = 2
+		_, missing := os.Stat(args[0])
+		if meant := root.SuggestionsFor(args[0]); missing != nil && len(meant) > 0 {
+			return fmt.Errorf("%q is no command or file; did you mean %s? If it is a host, put http:// before it", args[0], meant[0])
+		}
+	}
+	return oneSource(root, args)
 }

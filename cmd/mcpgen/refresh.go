@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -80,8 +79,5 @@ func (r *refreshing) save(cmd *cobra.Command, src string, p *plan.Plan) error {
 		printNotes(cmd, report.Notes)
 		return err
 	}
-	if err := os.WriteFile(src+".new", text, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(src+".new", src)
+	return plan.ReplaceFile(src, text)
 }

@@ -33,6 +33,8 @@ func newServe() *cobra.Command {
 	s.register(cmd)
 	s.listen.Flags(&s.serverFlags)
 	cmd.Flags().AddGoFlagSet(&s.serverFlags)
+	transports := []string{mcp.TransportStdio, mcp.TransportHTTP, mcp.TransportSSE}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("transport", cobra.FixedCompletions(transports, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"mcpgen/curate/llm"
@@ -56,7 +55,7 @@ func Run(ctx context.Context, r Request) (*Report, error) {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	return report, write(filepath.Join(r.Dir, Folder, ReportFile), []byte(report.markdown()))
+	return report, plan.ReplaceFile(filepath.Join(r.Dir, Folder, ReportFile), []byte(report.markdown()))
 }
 
 func runTasks(ctx context.Context, server *app.App, r Request) ([]trial, error) {
@@ -90,15 +89,4 @@ func runExamples(ctx context.Context, server *app.App, r Request) []call {
 		calls = append(calls, call{t.Name, arguments, server.Call(ctx, domain.Caller{}, t.Name, []byte(arguments)).Err})
 	}
 	return calls
-}
-
-// write replaces a file whole, or not at all.
-func write(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".new", content, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
 }

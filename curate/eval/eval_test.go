@@ -103,7 +103,7 @@ func TestAnAgentIsScoredAndChangesNothing(t *testing.T) {
 func TestSavedTasksAreReusedAndAddedTo(t *testing.T) {
 	r := request(t, domain.SurfaceSearch)
 	path := filepath.Join(r.Dir, Folder, TasksFile)
-	if err := write(path, []byte("format: 1\ntasks:\n  # mine\n  - {prompt: Clear all, tools: [delete_orders]}\n")); err != nil {
+	if err := plan.ReplaceFile(path, []byte("format: 1\ntasks:\n  # mine\n  - {prompt: Clear all, tools: [delete_orders]}\n")); err != nil {
 		t.Fatal(err)
 	}
 	report, _ := evaluate(t, r, "gpt-x", llmtest.Turn{Tool: "search_tools", Arguments: `{"query":"clear"}`},

@@ -77,7 +77,7 @@ func tasksFor(ctx context.Context, r Request) ([]task, error) {
 	if text, err = yaml.Dump(document, yaml.WithLineWidth(-1)); err != nil {
 		return nil, err
 	}
-	return append(saved, more...), write(path, text)
+	return append(saved, more...), plan.ReplaceFile(path, text)
 }
 
 // readTasks also gives the file's nodes and its list, so that more tasks can be

@@ -31,7 +31,7 @@ func includePaths(root *tree.Node, home *url.URL, fetch Fetch) {
 		item := &paths.Children[i]
 		in.fill(item)
 		for j := range item.Members() {
-			if isMethod(&item.Children[j]) {
+			if item.Children[j].IsMethod() {
 				in.fill(&item.Children[j])
 			}
 		}

@@ -36,8 +36,6 @@ type Operation struct {
 // Key identifies the operation, as in "GET /orders/{id}".
 func (o Operation) Key() string { return o.Method + " " + o.Path }
 
-var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
-
 // moreMethods is where a path item lists the methods that have no field.
 const moreMethods = "additionalOperations"
 
@@ -58,7 +56,7 @@ func Read(data []byte, location *url.URL, fetch Fetch) (*Spec, error) {
 	for _, path := range s.paths() {
 		for i := range path.Children {
 			switch field := &path.Children[i]; {
-			case isMethod(field):
+			case field.IsMethod():
 				s.add(path.Key, field)
 			case field.Key == moreMethods:
 				for j := range field.Members() {
@@ -70,15 +68,13 @@ func Read(data []byte, location *url.URL, fetch Fetch) (*Spec, error) {
 	return s, nil
 }
 
-func isMethod(field *tree.Node) bool { return slices.Contains(methods, strings.ToLower(field.Key)) }
-
 func (s *Spec) add(path string, node *tree.Node) {
 	resolved := s.resolve(node)
 	summary := resolved.Str("summary")
 	if summary == "" {
 		summary, _, _ = strings.Cut(strings.TrimSpace(resolved.Str("description")), "\n")
 	}
-	s.Operations = append(s.Operations, Operation{strings.ToUpper(node.Key), path, summary, resolved.Get("tags").Strings(), resolved})
+	s.Operations = append(s.Operations, Operation{strings.ToUpper(strings.TrimSpace(node.Key)), path, summary, resolved.Get("tags").Strings(), resolved})
 }
 
 // paths gives the path items, with those that are local references filled in.

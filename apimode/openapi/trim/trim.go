@@ -57,7 +57,7 @@ func keepMethods(item tree.Node, chosen map[string]bool) (kept tree.Node, hasAny
 				continue
 			}
 			hasAny = true
-		case isMethod(&field):
+		case field.IsMethod():
 			if !isChosen(&field) {
 				continue
 			}
