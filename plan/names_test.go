@@ -31,7 +31,7 @@ func TestNameOfAnOperation(t *testing.T) {
 		{"bookSearch", "GET /books/search", "search_books"},
 		{"merge_requests_list", "GET /merge_requests", "list_merge_requests"},
 		{"create_list", "POST /lists", "create_list"},
-		{"users.sendAs.patch", "PATCH /users/{id}/sendAs/{address}", "patch_user_send_as"},
+		{"users.sendAs.patch", "PATCH /users/{id}/sendAs/{address}", "patch_users_send_as"},
 		{"POST_mail-send", "POST /v3/mail/send", "send_mail"},
 		{"listGetMembers", "GET /lists/{id}/members", "get_list_members"},
 		{"listAddMember", "POST /lists/{id}/members", "add_list_member"},

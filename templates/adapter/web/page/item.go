@@ -31,7 +31,7 @@ func (p *Page) chooseLinks(items []*Item) {
 				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}, path: path}
 				order = append(order, places[path])
 			}
-			if at := places[path]; !Acts(link.URL) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
+			if at := places[path]; !(link.Acts && Acts(link.URL)) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
 				at.links[item], at.urls[link.URL.String()] = link, true
 				at.headed = at.headed || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil
 				if text := p.text(link.node); hasWord(text) && !link.Button {
@@ -68,7 +68,7 @@ func (p *Page) chooseLinks(items []*Item) {
 			if link == nil || item.Link == nil || !p.Local(link.URL) || *link.URL == *item.Link.URL || len(at.urls) < len(at.links) {
 				continue
 			}
-			if away || link.Button || command.MatchString(link.Text) || len(at.links) > 1 && len(at.texts) == 1 {
+			if away || link.Button || len(at.links) > 1 && len(at.texts) == 1 || len(at.links) == 1 && command.MatchString(link.Text) {
 				item.Commands = append(item.Commands, Command{link, at.path})
 			}
 		}

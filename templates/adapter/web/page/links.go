@@ -49,13 +49,14 @@ func (p *Page) OwnLinks() []*Link {
 func (p *Page) findLinks() []*Link {
 	var links []*Link
 	p.linkAt = map[*html.Node]*Link{}
+	known := verdicts{}
 	walk(p.document.Nodes[0], func(n *html.Node) bool {
 		href := strings.TrimSpace(attr(n, "href"))
 		if is(n, "frame", "iframe") {
 			href = attr(n, "src")
 		} else if n.Data == "script" {
 			for _, link := range p.menuLinks(n) {
-				link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
+				known.judge(link)
 				links = append(links, link)
 			}
 			return false
@@ -75,7 +76,7 @@ func (p *Page) findLinks() []*Link {
 				Method: strings.ToUpper(cmp.Or(attr(n, "data-method"), attr(n, "data-turbo-method"))),
 			}
 			link.Scripted = slices.ContainsFunc([]string{"hx-post", "hx-put", "hx-patch", "hx-delete", "data-post"}, func(key string) bool { return has(n, key) })
-			link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
+			known.judge(link)
 			links, p.linkAt[n] = append(links, link), link
 		}
 		return true
@@ -91,4 +92,38 @@ func (p *Page) link(n *html.Node) *Link {
 // Local reports whether an address is on the page's own host.
 func (p *Page) Local(target *url.URL) bool {
 	return strings.EqualFold(target.Host, p.URL.Host) && target.Scheme == p.URL.Scheme
+}
+
+// verdicts holds whether links act, since the rows of a long table have links that
+// differ in nothing but their numbers.
+type verdicts map[linkForm]bool
+
+type linkForm struct {
+	table  *html.Node
+	markup string
+}
+
+func (known verdicts) judge(link *Link) {
+	n := link.node
+	form := linkForm{table: closest(n, tag("table"))}
+	plain := form.table != nil && n.Data == "a" && n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
+	if plain {
+		markup := []byte(n.FirstChild.Data)
+		for _, a := range n.Attr {
+			markup = append(append(append(append(markup, 0), a.Key...), 0), a.Val...)
+		}
+		for i, b := range markup {
+			if escaped := i > 0 && markup[i-1] == '%' || i > 1 && markup[i-2] == '%'; b > '1' && b <= '9' && !escaped {
+				markup[i] = '1'
+			}
+		}
+		form.markup = string(markup)
+	}
+	var found bool
+	if link.Acts, found = known[form]; !found {
+		link.Acts = slices.ContainsFunc(actRules, func(rule func(*Link) bool) bool { return rule(link) })
+	}
+	if plain {
+		known[form] = link.Acts
+	}
 }

@@ -53,7 +53,12 @@ func isControl(n *html.Node) bool { return is(n, "input", "select", "textarea") 
 func classes(n *html.Node) []string { return strings.Fields(attr(n, "class")) }
 
 // hints are the words of an element's classes and id.
-func hints(n *html.Node) []string { return Words(attr(n, "class") + " " + attr(n, "id")) }
+func hints(n *html.Node) []string {
+	if len(n.Attr) == 0 {
+		return nil
+	}
+	return append(Words(attr(n, "class")), Words(attr(n, "id"))...)
+}
 
 // walk visits the elements from n down, and skips the inside of any for which
 // visit returns false.
@@ -112,7 +117,7 @@ func children(n *html.Node) []*html.Node {
 func Words(text string) []string {
 	var words []string
 	start, lower := -1, false
-	for i, r := range text + " " {
+	for i, r := range text {
 		letter := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 		if start >= 0 && (!letter || lower && unicode.IsUpper(r)) {
 			words, start = append(words, strings.ToLower(text[start:i])), -1
@@ -121,6 +126,9 @@ func Words(text string) []string {
 			start = i
 		}
 		lower = unicode.IsLower(r)
+	}
+	if start >= 0 {
+		words = append(words, strings.ToLower(text[start:]))
 	}
 	return words
 }
@@ -134,7 +142,13 @@ func Key(label string) string {
 	return strings.Join(words[:min(len(words), 8)], "_")
 }
 
-func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
+func tidy(text string) string {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(text, "  ") && !strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
 
 func hasWord(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })

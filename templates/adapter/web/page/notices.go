@@ -146,7 +146,8 @@ func (p *Page) SaysEmpty() bool {
 			text := p.text(n)
 			said = emptiness.MatchString(text) && f.linked*2 < f.letters || pagerWords.any(hints(n)) && noneCounted.MatchString(text)
 		}
-		return !said && !p.facts[n].hidden && !is(n, "a", "label", "select", "button")
+		// The cells of a long table are data, whatever they say.
+		return !said && !p.facts[n].hidden && !is(n, "a", "label", "select", "button") && (n.Data != "tbody" || p.facts[n].children < 20)
 	})
 	return said
 }

@@ -47,7 +47,7 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{URL: location, source: source, base: location, document: goquery.NewDocumentFromNode(root), facts: map[*html.Node]*facts{}}
+	p := &Page{URL: location, source: source, base: location, document: goquery.NewDocumentFromNode(root), facts: make(map[*html.Node]*facts, min(strings.Count(source, "<"), 1<<17))}
 	if href, found := p.document.Find("head base[href]").Attr("href"); found {
 		if base, err := location.Parse(href); err == nil {
 			p.base = base

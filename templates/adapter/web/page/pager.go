@@ -62,10 +62,12 @@ func (p *Page) nextLink() *Link {
 }
 
 func (p *Page) sameList(target *url.URL) bool {
-	bare := func(u *url.URL) string {
-		return strings.TrimSuffix(strings.TrimSuffix(pageInPath.ReplaceAllString(u.Path, ""), "/index.html"), "/")
+	bare := func(path string) string { return strings.TrimSuffix(strings.TrimSuffix(path, "/index.html"), "/") }
+	own := p.URL.Path
+	if strings.Contains(own, "/page") {
+		own = pageInPath.ReplaceAllString(own, "")
 	}
-	return bare(target) == bare(p.URL) || pageInPath.MatchString(target.Path)
+	return bare(target.Path) == bare(own) || strings.Contains(target.Path, "/page") && pageInPath.MatchString(target.Path)
 }
 
 // pageNumber gives this page's number, as the pager that a link is in counts them.

@@ -64,7 +64,7 @@ func (p *Page) isFurniture(n *html.Node) bool {
 	}
 	if n.Data == "a" && closest(n, tag("p")) == nil {
 		link := p.link(n)
-		return attr(n, "role") == "button" || newSet("button btn").any(hints(n)) || link != nil && (Acts(link.URL) ||
+		return attr(n, "role") == "button" || newSet("button btn").any(hints(n)) || link != nil && (link.Acts && Acts(link.URL) ||
 			closest(n, tag("li", "td", "dd", "h1", "h2", "h3", "pre")) == nil && command.MatchString(link.Text))
 	}
 	return isControl(n) || is(n, "button", "svg", "label", "noscript", "hr", "legend") || newSet("button btn").any(classes(n))

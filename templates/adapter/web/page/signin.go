@@ -82,7 +82,7 @@ func (p *Page) HasCaptcha() bool { return p.document.FindMatcher(challenge).Leng
 
 // Walled reports whether the page is such a test and little else.
 func (p *Page) Walled() bool {
-	if p.Size() > 1000 {
+	if f := p.facts[p.main]; f.letters-f.linked > 20000 || p.Size() > 1000 {
 		return false
 	}
 	refused := p.Status == http.StatusForbidden || p.Status == http.StatusTooManyRequests || p.Status == http.StatusServiceUnavailable

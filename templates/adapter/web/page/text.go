@@ -15,6 +15,9 @@ func (p *Page) text(n *html.Node) string {
 	if n == nil {
 		return ""
 	}
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		return tidy(only.Data)
+	}
 	var out strings.Builder
 	p.write(&out, n, func(child *html.Node) bool {
 		return p.facts[child].concealed || p.facts[child].zone != p.facts[n].zone || is(child, "button")

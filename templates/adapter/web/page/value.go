@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -65,7 +66,7 @@ func (o Object) Shows(words []string) bool {
 func (o Object) JSON() domain.JSON {
 	members := make([]string, len(o))
 	for i, field := range o {
-		members[i] = string(domain.Quote(field.Name) + ":" + field.Value)
+		members[i] = string(cmp.Or(quote(field.Name), `""`) + ":" + field.Value)
 	}
 	return domain.JSON("{" + strings.Join(members, ",") + "}")
 }
@@ -99,6 +100,9 @@ func (o Object) Typed(numbers []string) Object {
 func quote(text string) domain.JSON {
 	if text == "" {
 		return ""
+	}
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return domain.JSON(`"` + text + `"`) // a long table has tens of thousands
 	}
 	return domain.Quote(text)
 }
