@@ -41,7 +41,13 @@ var upstreamParts = []upstreamPart{
 		return string(text)
 	}, func(_, _ *Plan) bool { return false }},
 	{"site", func(p *Plan) string {
-		text, _ := domain.Encode(p.Site) // plain data always encodes
+		site := p.Site
+		if site != nil {
+			// Which links are on show depends on the records, so these are no sign of drift.
+			site = new(*site)
+			site.Acting = nil
+		}
+		text, _ := domain.Encode(site) // plain data always encodes
 		return string(text)
 	}, func(p, source *Plan) bool {
 		if source.Site == nil {
@@ -80,6 +86,11 @@ func (p *Plan) upstreamPrints() []string {
 func (p *Plan) refreshUpstream(source *Plan) []Change {
 	// An exported spec may name no host, and then says nothing about it.
 	hostless := originOf(source.BaseURL) == "" && strings.HasSuffix(strings.TrimRight(p.BaseURL, "/"), strings.TrimRight(source.BaseURL, "/"))
+	if p.Site != nil && source.Site != nil {
+		// A link that was once seen to act stays refused.
+		p.Site.Acting = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Site.Acting, source.Site.Acting))))
+		source.Site.Acting = p.Site.Acting
+	}
 	var changes []Change
 	mine, theirs := p.upstreamPrints(), source.upstreamPrints()
 	seen := make([]string, len(upstreamParts))

@@ -53,7 +53,10 @@ func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
 		if v.Settings.Password != "" {
 			v.session.Adopt(domain.Login{}) // a password is checked, not taken on trust from a saved login
 		}
-		if reply, err = v.get(ctx, entry); err != nil {
+		reply, err = v.get(ctx, entry)
+		if failure, ok := errors.AsType[*domain.Error](err); ok && failure.Code == domain.ResponseTooLarge {
+			return nil, fmt.Errorf("%s is over the limit of %d MiB for a page; give the address of a smaller one", crawl.Clean(v.URL), v.Settings.MaxResponseBytes>>20)
+		} else if err != nil {
 			return nil, err
 		}
 		if reply.Elsewhere == nil || v.session.Lapsed(reply) || v.session.Home(reply.Elsewhere) || moves == 5 {
@@ -77,6 +80,8 @@ func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
 		return entries, nil // the entry is the sign-in page itself
 	case v.session.Lapsed(reply):
 		return nil, domain.Errorf(domain.LoginRequired, "%s asks to sign in; set MCPGEN_USERNAME and MCPGEN_PASSWORD, or run: mcpgen login %s", crawl.Clean(v.URL), v.service.BaseURL)
+	case reply.Looped:
+		return nil, fmt.Errorf("%s redirects without end; give the address of a page that loads", crawl.Clean(v.URL))
 	case reply.Status >= http.StatusMultipleChoices:
 		return nil, fmt.Errorf("%s gave HTTP %d; check the address", crawl.Clean(v.URL), reply.Status)
 	case reply.Page == nil:

@@ -1,11 +1,16 @@
 package uimode
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"strings"
 
+	"mcpgen/templates/adapter/upstream"
 	"mcpgen/templates/domain"
 	"mcpgen/uimode/explore"
 )
@@ -28,7 +33,34 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 	if g.allowed != nil && !g.allowed(request.URL) {
 		return nil, fmt.Errorf("robots.txt excludes it")
 	}
-	return g.next.RoundTrip(request)
+	response, err := g.next.RoundTrip(request)
+	if err != nil || !strings.Contains(cmp.Or(response.Header.Get("Content-Type"), "html"), "html") {
+		return response, err
+	}
+	body, err := upstream.ReadBody(response, mostPageBytes)
+	if err != nil {
+		return nil, err
+	}
+	body = opening(body)
+	response.Header.Del("Content-Encoding")
+	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return response, nil
+}
+
+// mostTags is as much of a page as it takes to learn how the page is built.
+const mostTags = 60_000
+
+// opening gives the start of a huge page, since every sample stays in memory as a tree.
+func opening(markup []byte) []byte {
+	tags := 0
+	for i, b := range markup {
+		if b == '<' {
+			if tags++; tags > mostTags {
+				return markup[:i]
+			}
+		}
+	}
+	return markup
 }
 
 // Client makes the gate a domain.Upstream.

@@ -97,6 +97,9 @@ func (e *explorer) choose() []*Lead {
 				return slices.Equal(s.Values, shapes[lead].Values) && (len(s.Extras) == 0 || len(shapes[lead].Extras) > 0)
 			})
 		})
+		if len(k.tried) == 0 {
+			k.waiting = slices.DeleteFunc(k.waiting, e.ruts.holds)
+		}
 		if len(k.waiting) == 0 || len(k.tried) >= k.quota() {
 			continue
 		}
@@ -112,9 +115,10 @@ func (e *explorer) choose() []*Lead {
 			}
 			return total
 		}
-		chosen = append(chosen, slices.MinFunc(k.waiting, func(a, b *Lead) int {
+		best := slices.MinFunc(k.waiting, func(a, b *Lead) int {
 			return cmp.Or(len(shapes[a].Extras)-len(shapes[b].Extras), renown(b)-renown(a))
-		}))
+		})
+		best.first, chosen = len(k.tried) == 0, append(chosen, best)
 	}
 	return chosen
 }

@@ -50,7 +50,8 @@ type Lead struct {
 	// Listed is set if it is an item's own link, and Menu if a menu has it.
 	Listed, Menu bool
 
-	tried bool
+	// first is set if it is to be the first sample of its kind.
+	tried, first bool
 	// seen is the link that first led to it, and is nil for an entry.
 	seen *sighting
 }
@@ -68,8 +69,9 @@ type Sample struct {
 }
 
 const (
-	atOnce   = 4
-	waveSize = 24
+	atOnce       = 4
+	waveSize     = 24
+	progressStep = 20
 )
 
 type explorer struct {
@@ -83,6 +85,7 @@ type explorer struct {
 	// barred holds the kinds and labels of the links that turned out to act.
 	barred map[string]bool
 	losses losses
+	ruts   ruts
 
 	sheet  style.Sheet
 	sheets map[string]bool
@@ -94,7 +97,7 @@ type explorer struct {
 
 // Run explores until no kind of page is left unsampled, or up to MaxPages.
 func Run(ctx context.Context, o Options) (*Site, error) {
-	e := &explorer{Options: o, leads: map[string]*Lead{}, sheets: map[string]bool{}, searched: map[string]bool{}, barred: map[string]bool{}, Site: Site{Model: shape.Learn(nil)}}
+	e := &explorer{Options: o, leads: map[string]*Lead{}, sheets: map[string]bool{}, searched: map[string]bool{}, barred: map[string]bool{}, ruts: newRuts(), Site: Site{Model: shape.Learn(nil)}}
 	var wave []*Sample
 	for _, entry := range o.Entries {
 		if lead := e.lead(entry.URL, 0); !lead.tried {
@@ -102,11 +105,15 @@ func Run(ctx context.Context, o Options) (*Site, error) {
 			e.fetched++
 		}
 	}
-	for {
+	e.Progress("exploring")
+	for told := 0; ; {
 		if err := e.take(ctx, wave); err != nil {
 			return nil, err
 		}
-		e.Progress(fmt.Sprintf("explored %d pages", e.fetched))
+		if e.fetched >= told+progressStep {
+			told = e.fetched
+			e.Progress(fmt.Sprintf("explored %d pages", e.fetched))
+		}
 		chosen := e.choose()
 		if why := e.losses.tooMany(); why != "" && len(chosen) > 0 {
 			e.Notes = append(e.Notes, fmt.Sprintf("stopped at %d pages with kinds of page left unseen, since %s", e.fetched, why))

@@ -22,8 +22,8 @@ func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) 
 		replies, failures := make([]*login.Reply, len(batch)), make([]error, len(batch))
 		var group sync.WaitGroup
 		for i, lead := range batch {
-			if lead.seen != nil && lead.seen.Doubted {
-				continue // an earlier batch barred it
+			if lead.seen != nil && lead.seen.Doubted || lead.first && e.ruts.holds(lead) {
+				continue // an earlier batch showed that it acts, or has nothing new
 			}
 			if lead.tried = true; e.Allowed != nil && !e.Allowed(lead.URL) {
 				e.excluded++
@@ -43,6 +43,7 @@ func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) 
 				e.bar(lead)
 			case reply.Page != nil:
 				e.losses.elements += reply.Page.Elements()
+				e.ruts.note(lead, reply.Page)
 				samples = append(samples, &Sample{Lead: lead, Page: reply.Page})
 			}
 		}

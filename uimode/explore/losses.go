@@ -23,7 +23,7 @@ const (
 	// mostStalls bounds the waits for pages that never end.
 	mostStalls = 8
 	// mostElements bounds the memory that the samples take, at about 1 GB.
-	mostElements = 1_000_000
+	mostElements = 1_500_000
 )
 
 // losses are the kinds of page that exploring gave up, and what it has spent.
@@ -65,7 +65,7 @@ func (l *losses) tooMany() string {
 	case l.stalls >= mostStalls:
 		return "too many did not finish loading"
 	case l.elements >= mostElements:
-		return "those so far hold over a million elements"
+		return "those so far are too large to hold more"
 	}
 	return ""
 }

@@ -49,7 +49,7 @@ func (r *run) view(ctx context.Context) (domain.Reply, error) {
 	target, err := r.address(r.Route.Path)
 	if r.Route.Path == AnyPage {
 		if target, err = r.resolve(strings.TrimSpace(r.Args["path"].Text())); err == nil && page.Refused(r.site, target) {
-			err = domain.Errorf(domain.ValidationError, "%s looks like a link that changes something, so it is not read; use a write tool, or take it out of site.acting in the plan if it is there", target.Path)
+			err = domain.Errorf(domain.ValidationError, "%s looks like a link that changes something, so it is not read; use a write tool", target.Path)
 		}
 	}
 	if err != nil {

@@ -14,7 +14,11 @@ import (
 )
 
 var (
-	leaving = regexp.MustCompile(`(?i)\b(log|sign)[ _-]?(out|off)\b|abmelden|ausloggen|d[ée]connexion|d[ée]connecter|cerrar[ _-]sesi[oó]n|uitloggen|wyloguj|\bwyjd[zź]|выйти|выход|вийти|退出|登出|注销|ログアウト|로그아웃|^(sair|salir|esci|quitter|exit|quit)$|disconnetti|terminar sess|logg?a? u[td]\b|kirjaudu ulos|odhl[aá]si|kijelentkez|deconect|çıkış|\bcikis|\bkeluar\b|đăng xuất|αποσύνδεση|odjav|تسجيل الخروج|התנתק|ออกจากระบบ`)
+	signOut = regexp.MustCompile(`\b(log|sign)[ _-]?(out|off)\b|\blogg?a? u[td]\b`)
+	// exits sign out when they are all that is said, and farewells wherever they stand.
+	exits     = newSet("sair salir esci quitter exit quit wyjdź wyjdz keluar cikis")
+	farewells = strings.Split("abmelden,ausloggen,deconnexion,déconnexion,deconnecter,déconnecter,cerrar sesi,cerrar-sesi,cerrar_sesi,terminar sess,disconnetti,uitloggen,"+
+		"wyloguj,kirjaudu ulos,odhlási,odhlasi,kijelentkez,deconect,odjav,çıkış,đăng xuất,αποσύνδεση,выйти,выход,вийти,退出,登出,注销,ログアウト,로그아웃,تسجيل الخروج,התנתק,ออกจากระบบ", ",")
 	// destroying verbs take something away for good.
 	destroying = newSet(`delete del remove destroy drop purge erase wipe trash untrash truncate flush revoke reset revert rollback uninstall kill
 		löschen loeschen loschen entfernen supprimer effacer eliminar borrar excluir remover apagar elimina cancella rimuovi verwijderen verwijder usuń usun удалить 删除 刪除 削除 삭제`)
@@ -62,10 +66,10 @@ var actRules = []func(*Link) bool{
 		}
 		return strings.Contains(strings.ToLower(attr(l.node, "class")), "confirm")
 	},
-	func(l *Link) bool { return len(l.Text) < 30 && leaving.MatchString(l.Text) },
+	func(l *Link) bool { return len(l.Text) < 30 && Leaves(l.Text) },
 	func(l *Link) bool { // only its icon says that it signs out
 		icon, _ := iconOf(l.node)
-		return len(icon) > 0 && leaving.MatchString(strings.Join(icon, " "))
+		return len(icon) > 0 && Leaves(strings.Join(icon, " "))
 	},
 	func(l *Link) bool { return len(l.Text) < 40 && marking.MatchString(l.Text) },
 	func(l *Link) bool { return len(l.Text) < 40 && closest(l.node, isBanner) != nil },
@@ -150,7 +154,7 @@ func (a Address) Covers(target *url.URL) bool {
 func commands(part string, most int) bool {
 	stem, _, _ := strings.Cut(part, ".")
 	words := Words(stem)
-	return len(words) <= most+1 && leaving.MatchString(strings.Join(words, " ")) ||
+	return len(words) <= most+1 && Leaves(strings.Join(words, " ")) ||
 		len(words) <= most && (destroying.any(words) || acting.any(words) || slices.ContainsFunc(words, runTogether.MatchString))
 }
 
@@ -163,7 +167,11 @@ func IsCommand(value string) bool {
 func Destroys(text string) bool { return destroying.any(Words(text)) }
 
 // Leaves reports whether a label or an address is for signing out.
-func Leaves(text string) bool { return leaving.MatchString(text) }
+func Leaves(text string) bool {
+	text = strings.ToLower(text)
+	return exits[text] || (strings.Contains(text, "log") || strings.Contains(text, "sign")) && signOut.MatchString(text) ||
+		slices.ContainsFunc(farewells, func(farewell string) bool { return strings.Contains(text, farewell) })
+}
 
 // Dispatches reports whether a query parameter chooses what a script does.
 func Dispatches(name string) bool { return dispatchers[strings.ToLower(name)] }
