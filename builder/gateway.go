@@ -32,6 +32,7 @@ func (b *Builder) gateway() *http.ServeMux {
 	routes.Handle(gatewayPath, b.authenticated(b.serveHosted))
 	routes.Handle(gatewayPath+"/{$}", b.authenticated(b.serveHosted))
 	routes.HandleFunc("GET "+pickerPath+"{$}", picker.Serve)
+	routes.Handle("GET /{$}", http.RedirectHandler(b.config.URL+pickerPath, http.StatusFound))
 	for _, tool := range []string{pickTool, exportTool} {
 		routes.Handle("POST "+pickerPath+"tools/"+tool, http.NewCrossOriginProtection().Handler(b.authenticated(b.servePicker(tool))))
 	}

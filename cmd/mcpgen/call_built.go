@@ -28,7 +28,7 @@ func (c *calling) callBuilt(ctx context.Context, server, name string, pairs []st
 	if _, err := session.Initialize(ctx, mcp.InitializeRequest{}); err != nil {
 		return domain.Result{}, fmt.Errorf("%s did not start: %w", server, err)
 	}
-	schema, err := schemaOf(ctx, session, name)
+	schema, via, err := lookUp(ctx, session, name)
 	if err != nil {
 		return domain.Result{}, err
 	}
@@ -36,30 +36,36 @@ func (c *calling) callBuilt(ctx context.Context, server, name string, pairs []st
 	if err != nil {
 		return domain.Result{}, err
 	}
-	return callTool(ctx, session, name, arguments)
+	if via != name {
+		arguments = `{"name":` + domain.Quote(name) + `,"arguments":` + arguments + `}`
+	}
+	return callTool(ctx, session, via, arguments)
 }
 
-// schemaOf gives the input of a tool that the server lists, or keeps behind its search.
-func schemaOf(ctx context.Context, session *client.Client, name string) (domain.JSON, error) {
+// lookUp gives a tool's input, and the tool to call it through: itself if the
+// server lists it, or else one of the search surface.
+func lookUp(ctx context.Context, session *client.Client, name string) (schema domain.JSON, via string, err error) {
 	listed, err := session.ListTools(ctx, mcp.ListToolsRequest{})
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	var names []string
 	for _, tool := range listed.Tools {
 		if names = append(names, tool.Name); tool.Name == name {
-			return domain.Encode(tool.InputSchema)
+			schema, err = domain.Encode(tool.InputSchema)
+			return schema, name, err
 		}
 	}
 	const describe = "describe_tool"
 	if !slices.Contains(names, describe) {
-		return "", unknownTool(name, names)
+		return "", "", unknownTool(name, names)
 	}
-	described, err := callTool(ctx, session, describe, `{"name":`+domain.Quote(name)+`}`)
-	if described.Err != nil {
-		return "", plan.ExitUsage.Errorf("%s", gjson.Get(string(described.JSON), "error.message").Str)
+	result, err := callTool(ctx, session, describe, `{"name":`+domain.Quote(name)+`}`)
+	described := gjson.Parse(string(result.JSON))
+	if result.Err != nil {
+		return "", "", plan.ExitUsage.Errorf("%s", described.Get("error.message").Str)
 	}
-	return domain.JSON(gjson.Get(string(described.JSON), "data.input_schema").Raw), err
+	return domain.JSON(described.Get("data.input_schema").Raw), described.Get("data.call_with").Str, err
 }
 
 func callTool(ctx context.Context, session *client.Client, name string, arguments domain.JSON) (domain.Result, error) {
