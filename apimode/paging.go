@@ -9,21 +9,6 @@ import (
 	"mcpgen/templates/domain"
 )
 
-// The names, squashed, of paging parameters.
-var (
-	sizeNames = []string{
-		"perpage", "pagesize", "limit", "maxresults", "pagelimit", "pagelen", "itemsperpage", "resultsperpage", "maxitems", "maxrecords",
-	}
-	// looseSizeNames mean a page's size only beside a parameter that locates it.
-	looseSizeNames = []string{"size", "count", "top", "take", "rows", "first", "max"}
-	pageNames      = []string{"page", "pagenumber", "pagenum", "pageno", "pageindex"}
-	offsetNames    = []string{"offset", "skip", "pageoffset"}
-	cursorNames    = []string{
-		"cursor", "pagetoken", "nexttoken", "nextpagetoken", "pagecursor", "startcursor", "nextcursor", "continuationtoken",
-		"continuation", "continue", "paginationtoken", "marker", "after", "pageafter", "page", "offset",
-	}
-)
-
 // A pagingRule says whether a parameter locates a page, and fills in how. It
 // reports certain if the cursor can stand in for the parameter entirely.
 type pagingRule func(op *Operation, param Param, name string, paging *domain.Paging) (certain bool)
@@ -213,10 +198,7 @@ func pagesSurely(op *Operation) bool {
 }
 
 func hasSize(op *Operation) bool {
-	return slices.ContainsFunc(op.Params, func(param Param) bool {
-		name := domain.Squash(param.Name)
-		return slices.Contains(sizeNames, name) || slices.Contains(looseSizeNames, name)
-	})
+	return slices.ContainsFunc(op.Params, func(param Param) bool { return NamesPageSize(param.Name) })
 }
 
 // byLikelyCursor finds a token whose next value is not documented. The runner

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,12 +25,21 @@ type endpoint struct {
 	fault              string
 	// shown counts the reply's values that the page showed.
 	shown int
+	// distinct is set if one of them could hardly be on the page by chance.
+	distinct bool
+	// leftOver is set if the page shows more of the reply than its main list. A second
+	// endpoint then gives the rest, and has that list's path in beside.
+	leftOver bool
+	beside   string
 	// fields name what the result holds.
 	fields      []string
 	name, thing string
 }
 
 func (e *endpoint) first() *call { return e.calls[0] }
+
+// ownID matches a parameter that looks records up, which is another job than listing them.
+var ownID = regexp.MustCompile(`(?i)^ids?(\[\d*\])?$`)
 
 var anyParam = regexp.MustCompile(`\{[^}]*\}`)
 
@@ -66,7 +76,7 @@ func (l *learner) group() {
 
 // keyOf is the same for calls that do the same thing to different data.
 func (l *learner) keyOf(c *call) string {
-	key := []string{c.Method, c.origin, anyParam.ReplaceAllString(c.path, "{}"), c.operation}
+	key := []string{c.Method, c.origin, anyParam.ReplaceAllString(c.path, "{}"), c.operation, fmt.Sprint(c.unanswered)}
 	for _, s := range c.slots {
 		switch {
 		case s.template != "" && len(s.args) == 0 && !strings.Contains(string(s.template), "${"),
@@ -74,7 +84,7 @@ func (l *learner) keyOf(c *call) string {
 			key = append(key, s.id()+string(s.template))
 		case c.write && !l.blind && s.template == "" && l.repeatable(s):
 			key = append(key, s.id()+string(s.node.JSON()))
-		case c.write && !l.blind:
+		case c.write && !l.blind, !c.write && s.in == domain.InQuery && ownID.MatchString(s.key()):
 			key = append(key, s.id())
 		}
 	}
@@ -83,6 +93,9 @@ func (l *learner) keyOf(c *call) string {
 
 // merge decides, for each value that any of the calls had, how the tool fills it.
 func (l *learner) merge(e *endpoint) {
+	// Some addresses wrap their list only when asked for a page of it.
+	fullest := slices.MaxFunc(e.calls, func(a, b *call) int { return len(a.slots) - len(b.slots) })
+	e.calls = slices.DeleteFunc(e.calls, func(c *call) bool { return !c.write && c.reply.Kind != fullest.reply.Kind })
 	// The call that knew most about its identifiers speaks for the rest.
 	if i := slices.IndexFunc(e.calls, func(c *call) bool {
 		return !slices.ContainsFunc(c.pathArgs, func(arg *argument) bool { return arg.from == nil })
@@ -140,6 +153,9 @@ func (l *learner) mergeSlot(e *endpoint, versions []slot) (s slot, keep bool) {
 			for _, arg := range s.args {
 				arg.required = arg.required || arg.search || len(e.first().scene.Inputs) == 1
 			}
+			if write && len(s.args) == 1 && s.template == placeholder(s.args[0].name) {
+				l.keepInitial(e, &s)
+			}
 			return s, true
 		}
 		arg := s.args[0]
@@ -180,6 +196,17 @@ func (l *learner) mergeSlot(e *endpoint, versions []slot) (s slot, keep bool) {
 		l.noteValues(arg, versions)
 	}
 	return s, true
+}
+
+// keepInitial makes a new record's field default to what its form began with.
+func (l *learner) keepInitial(e *endpoint, s *slot) {
+	arg := s.args[0]
+	initial := slot{keys: s.keys, node: &tree.Node{Kind: s.node.Kind, Text: arg.initial}}
+	fits := s.node.Kind == tree.String || s.node.Kind == tree.Number && digits.MatchString(arg.initial) || s.node.Kind == tree.Bool && (arg.initial == "true" || arg.initial == "false")
+	if c := e.first(); arg.initial != "" && fits && len(c.scene.Inputs) > 1 && c.Method != "PATCH" && (c.creates() || !slices.ContainsFunc(e.args, func(arg *argument) bool { return arg.identifies })) &&
+		c.current == nil && l.repeatable(initial) && (arg.choices == nil || slices.Contains(arg.values, arg.initial)) {
+		s.template, arg.required = arg.orElse(initial.node), false
+	}
 }
 
 // orElse gives the template of an argument that defaults to what the page sent.

@@ -39,10 +39,11 @@ func walkFields(node *tree.Node, path string, visit func(string, *tree.Node)) {
 
 // field gathers the values that one path had in several records.
 type field struct {
-	key    string
-	texts  []string
-	fields []*field
-	byKey  map[string]*field
+	key     string
+	texts   []string
+	numbers []string
+	fields  []*field
+	byKey   map[string]*field
 	// other is set if it held a number or a truth value, which pages show in their own way.
 	other bool
 }
@@ -75,7 +76,9 @@ func (f *field) add(node *tree.Node, depth int) {
 			f.byKey[member.Key].add(&node.Children[i], depth+1)
 		}
 	case node.Kind != tree.Null:
-		f.other = true
+		if f.other = true; node.Kind == tree.Number && len(f.numbers) < maxSamples {
+			f.numbers = append(f.numbers, node.Text)
+		}
 	}
 }
 
@@ -122,7 +125,7 @@ func (p page) sift(f *field, path string, seen *domain.Seen) {
 			}
 		case shown:
 			p.sift(child, at, seen)
-		case len(child.texts) == 0 && len(child.fields) == 0, pictured.MatchString(child.key), child.key == seen.Expect && path == "":
+		case fold(strings.Join(child.texts, "")) == "" && len(child.fields) == 0, pictured.MatchString(child.key), child.key == seen.Expect && path == "":
 		case len(child.texts) > 0 && timeText.MatchString(child.texts[0]):
 		case len(child.texts) == 0 && !slices.ContainsFunc(child.fields, func(f *field) bool { return !f.other }):
 		default:
@@ -148,7 +151,7 @@ func (l *learner) shape(e *endpoint) {
 			}
 		}
 	}
-	if e.first().write {
+	if e.seen.Unanswered = e.first().unanswered; e.first().write || e.seen.Unanswered {
 		return
 	}
 	gather := func(root string) *field {
@@ -189,15 +192,31 @@ func (l *learner) shape(e *endpoint) {
 		}
 	}
 
+	if e.beside != "" {
+		e.seen.Root, e.seen.List = recordIn(e.first()).root, false
+	}
+
 	data := gather(e.seen.Root)
+	e.leftOver = e.seen.List && !l.blind && whole > weigh(data) && e.paging == nil && e.pageSize == nil &&
+		!slices.ContainsFunc(e.args, func(arg *argument) bool { return arg.search })
 	e.shown, e.seen.Expect = weigh(data), expected(e, data)
+	e.distinct = slices.ContainsFunc(data.fields, func(f *field) bool {
+		return slices.ContainsFunc(slices.Concat(f.texts, f.numbers), func(text string) bool {
+			return len(fold(text)) > 2 && strings.ContainsAny(text, "123456789") && !timeText.MatchString(text) && shown.shows(text)
+		})
+	})
 	if e.seen.List {
-		e.seen.Total = e.totalIn(e.seen.Root)
+		if e.seen.Total = e.totalIn(e.seen.Root); slices.Contains(e.first().keyed, e.seen.Root) {
+			e.seen.Keyed = keyField
+		}
 	}
 	if l.blind {
 		omitTokens(data, "", &e.seen)
 	} else {
 		shown.sift(data, "", &e.seen)
+	}
+	if path := strings.TrimPrefix(e.beside, e.seen.Root+"."); path != "" && e.seen.Expect != path {
+		e.seen.Omit = append(e.seen.Omit, path)
 	}
 	slices.Sort(e.seen.Omit)
 	for _, child := range data.fields {

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,6 +21,8 @@ import (
 )
 
 var harStart = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
+
+var schemeName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*$`)
 
 // IsHAR reports whether data is an HTTP Archive, as browsers' developer tools save it.
 func IsHAR(data []byte) bool {
@@ -35,7 +40,10 @@ func ReadHAR(data []byte, location string) (*plan.Plan, error) {
 	calls := map[string]int{}
 	entries := root.Get("log").Get("entries").Items()
 	for i := range entries {
-		scene := sceneOf(&entries[i])
+		scene, err := sceneOf(&entries[i])
+		if err != nil {
+			return nil, plan.ExitInvalid.Errorf("%s: entry %d %w; correct it, or save the HAR file again", location, i+1, err)
+		}
 		exchange := scene.Exchanges[0]
 		if address, err := url.Parse(exchange.URL); err == nil && strings.HasPrefix(address.Scheme, "http") {
 			scenes = append(scenes, scene)
@@ -89,13 +97,35 @@ func signInAs(p *plan.Plan, carried []domain.Carried, scenes []*Scene) {
 	}
 }
 
-func sceneOf(entry *tree.Node) *Scene {
+var methods = strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS CONNECT TRACE QUERY SEARCH REPORT PROPFIND PROPPATCH MKCOL MKCALENDAR COPY MOVE LOCK UNLOCK PURGE")
+
+// statusOf reads a reply's status. Browsers write 0 or -1 for a request that got none.
+func statusOf(response *tree.Node) (int, error) {
+	text := strings.TrimSpace(response.Str("status"))
+	number, err := strconv.ParseFloat(text, 64)
+	if status := int(number); err == nil && float64(status) == number && (status == 0 || status == -1 || status >= 100 && status <= 999) {
+		return status, nil
+	}
+	return 0, fmt.Errorf("has the status %.20q, which is no HTTP status", text)
+}
+
+func sceneOf(entry *tree.Node) (*Scene, error) {
 	request, response := entry.Get("request"), entry.Get("response")
 	content := response.Get("content")
 	exchange := domain.Exchange{
 		Method: strings.ToUpper(strings.TrimSpace(request.Str("method"))), URL: strings.TrimSpace(request.Str("url")),
 		Header: http.Header{}, Body: request.Get("postData").Str("text"), Media: domain.MediaType(content.Str("mimeType")),
-		Status: atoi(response.Str("status")), Reply: content.Str("text"),
+		Reply: content.Str("text"),
+	}
+	var err error
+	if exchange.Status, err = statusOf(response); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(methods, exchange.Method) {
+		return nil, fmt.Errorf("has the method %.20q, which is no HTTP method", exchange.Method)
+	}
+	if scheme, _, _ := strings.Cut(exchange.URL, ":"); !schemeName.MatchString(scheme) || scheme == exchange.URL {
+		return nil, errors.New("has no absolute url")
 	}
 	exchange.Document = entry.Str("_resourceType") == "document" || exchange.Media == "text/html"
 	for _, header := range request.Get("headers").Items() {
@@ -121,5 +151,5 @@ func sceneOf(entry *tree.Node) *Scene {
 	scene := &Scene{Exchanges: []domain.Exchange{exchange}}
 	scene.At, _ = time.Parse(time.RFC3339, entry.Str("startedDateTime")) // without it, times are plain values
 	scene.Login.Cookies = (&http.Request{Header: exchange.Header}).Cookies()
-	return scene
+	return scene, nil
 }

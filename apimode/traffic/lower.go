@@ -82,7 +82,7 @@ func (l *learner) lower(e *endpoint, all []*endpoint) plan.Tool {
 
 // variant tells apart the operations that share a method and a path. A fragment is never sent.
 func variant(e *endpoint) string {
-	if e.first().operation != "" || slices.ContainsFunc(e.slots, func(s slot) bool {
+	if e.first().operation != "" || e.beside != "" || slices.ContainsFunc(e.slots, func(s slot) bool {
 		return len(s.args) == 0 && (e.first().write || verbParams.MatchString(s.key())) || qualifier.MatchString(s.template.Text())
 	}) {
 		return "#" + e.name
@@ -116,12 +116,16 @@ func place(c *call, slots []slot, api *domain.API) domain.JSON {
 	param := func(in domain.Place, name string) string {
 		arg := strings.TrimSuffix(string(in)+":"+name, ":")
 		if _, has := values.values[arg]; !has {
-			api.Params = append(api.Params, domain.Param{Arg: arg, In: in, Name: name})
+			placed := domain.Param{Arg: arg, In: in, Name: name}
+			if in == domain.InQuery && slices.Contains(c.packed, name) {
+				placed.Media = "application/json"
+			}
+			api.Params = append(api.Params, placed)
 		}
 		return arg
 	}
 	if media := c.Header.Get("Content-Type"); c.body != nil {
-		if api.Media = "application/json"; domain.IsForm(media) && parseJSON(c.Body) == nil || domain.IsJSON(media) {
+		if api.Media = "application/json"; parseJSON(c.Body) == nil || domain.IsJSON(media) {
 			api.Media = domain.MediaType(media)
 		}
 		if len(c.body.Children) == 0 {
@@ -133,7 +137,7 @@ func place(c *call, slots []slot, api *domain.API) domain.JSON {
 	}
 	for _, s := range slots {
 		if s.in == domain.InQuery {
-			values.set([]string{param(s.in, s.keys[0])}, s.template)
+			values.set(append([]string{param(s.in, s.keys[0])}, s.keys[1:]...), s.template)
 		} else {
 			values.set(append([]string{param(domain.InBody, "")}, s.keys...), s.template)
 		}
@@ -172,7 +176,7 @@ func currentRoute(e *endpoint) *domain.Current {
 	}
 	query := url.Values{}
 	for _, s := range record.call.slots {
-		if s.in == domain.InQuery && s.template == "" && !pageParam(s.key()) && keyword.MatchString(s.node.Text) && !personalParam.MatchString(s.key()) && !domain.SecretField(s.key()) {
+		if s.in == domain.InQuery && len(s.keys) == 1 && len(s.node.Children) == 0 && s.template == "" && !pageParam(s.key()) && keyword.MatchString(s.node.Text) && !personalParam.MatchString(s.key()) && !domain.SecretField(s.key()) {
 			query.Set(s.key(), s.node.Text)
 		}
 	}
@@ -188,13 +192,13 @@ func currentRoute(e *endpoint) *domain.Current {
 // schema describes an argument, and adds to choices what its visible texts stand for.
 func (l *learner) schema(arg *argument, choices *object) *plan.Schema {
 	schema := &plan.Schema{Type: plan.Types{cmp.Or(arg.kind, "string")}, Title: arg.title, Format: arg.format}
-	records := slices.ContainsFunc(arg.choices, func(text string) bool { return l.known[text] != nil }) || len(arg.choices) > 30
+	records := slices.ContainsFunc(arg.choices, func(text string) bool { return l.known[text] != nil || l.once[text] }) || len(arg.choices) > 30
 	switch {
 	case arg.choices != nil && !records:
 		schema.Type = plan.Types{"string"}
 		for i, text := range arg.choices {
 			if value := domain.Quote(arg.values[i]); arg.values[i] != "" {
-				if arg.kind == "number" && digits.MatchString(arg.values[i]) {
+				if arg.kind == "number" && digits.MatchString(arg.values[i]) || arg.kind == "boolean" && (arg.values[i] == "true" || arg.values[i] == "false") {
 					value = domain.JSON(arg.values[i])
 				}
 				schema.Enum = append(schema.Enum, domain.Quote(text))

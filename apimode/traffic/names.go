@@ -22,14 +22,19 @@ func (l *learner) nameIdentifiers(endpoints []*endpoint) {
 	}
 	for _, e := range endpoints {
 		for _, arg := range e.args {
-			if arg.from == nil || arg.from.key == "" {
+			from := cmp.Or(arg.from, arg.scopeOf)
+			if from == nil || from.key == "" {
 				continue
 			}
-			if list := source[arg.from.call]; list != nil && list.seen.Root == arg.from.list.root {
+			for _, same := range append([]identity{*from}, l.known[at(from.item, from.key).Text]...) {
+				list := source[same.call]
+				if list == nil || list.seen.Root != same.list.root || same.thing() != from.thing() || same.key != from.key && arg.scopeOf == nil {
+					continue
+				}
 				if names[kind(list)] == nil {
 					names[kind(list)] = map[string]string{}
 				}
-				names[kind(list)][arg.from.key] = arg.name
+				names[kind(list)][from.key] = arg.name
 			}
 		}
 	}
@@ -70,13 +75,16 @@ func thingOf(e *endpoint) string {
 	if len(words) > 1 && (filler.MatchString(words[0]) || plan.Acts(words[0])) {
 		words = words[1:]
 	}
+	if n := len(words); n > 1 && queryVerb.MatchString(words[n-1]) {
+		words = words[:n-1]
+	}
 	if len(words) == 1 && (filler.MatchString(words[0]) || c.write && plan.Acts(words[0])) {
 		words = nil
 	}
-	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, plan.Singular(inPath)) && plan.Plural(inPath) == inPath {
+	if inPath := subject(segments); inReply != "" && inPath != "" && !strings.Contains(inReply, plan.Singular(inPath)) && strings.HasSuffix(inPath, "s") {
 		inReply = inPath // the reply's word is for how they are arranged, as in "groups"
 	}
-	return plan.Singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), "item"))
+	return plan.Singular(cmp.Or(strings.Join(words, "_"), inReply, subject(segments), pluralEnd(slices.DeleteFunc(segments, anyParam.MatchString)), "item"))
 }
 
 // nameTools gives each endpoint a verb_object name. Those that would share one
@@ -107,8 +115,10 @@ func nameTools(endpoints []*endpoint) {
 }
 
 func readName(e *endpoint) string {
-	i := slices.IndexFunc(e.args, func(arg *argument) bool { return arg.required })
+	i := slices.IndexFunc(e.args, func(arg *argument) bool { return arg.required && arg.scopeOf == nil })
 	switch {
+	case e.seen.Unanswered && !strings.Contains(strings.ToLower(e.first().path+e.first().Body), "get"):
+		return "list_" + plan.Plural(e.thing)
 	case !e.seen.List && i < 0:
 		return "get_" + cmp.Or(snake(e.first().operation), subject(strings.Split(e.first().path, "/")), e.thing)
 	case !e.seen.List && e.args[i].from != nil && e.args[i].from.thing() != e.thing:
@@ -157,7 +167,7 @@ func writeName(e *endpoint) string {
 	case all && !identified && len(e.args) == 0 && !strings.Contains(verb, e.thing):
 		first, rest, _ := strings.Cut(strings.Replace(verb+"_", "_all_", "_", 1), "_")
 		return strings.TrimSuffix(first+"_all_"+plan.Plural(e.thing)+"_"+rest, "_")
-	case strings.Contains(verb, e.thing):
+	case strings.Contains(verb, e.thing[strings.LastIndex(e.thing, "_")+1:]):
 		return verb
 	}
 	return cmp.Or(verb, "create") + "_" + owner + e.thing
@@ -172,7 +182,9 @@ func labelWords(c *call) []string {
 			label = strings.ReplaceAll(label, cell, "")
 		}
 	}
-	words := slices.DeleteFunc(plan.Words(label), opaque)
+	words := slices.DeleteFunc(plan.Words(label), func(word string) bool {
+		return opaque(word) || slices.Contains([]string{"a", "an", "the", "this", "selected"}, word)
+	})
 	return words[:min(len(words), 3)]
 }
 
@@ -182,6 +194,9 @@ func describe(e *endpoint, all []*endpoint) string {
 	text := strings.ToUpper(verb[:1]) + verb[1:] + " " + strings.TrimRight(spaced(object), " 0123456789") + "."
 	if strings.Contains(e.name, "_all_") || strings.Contains(e.name, "_matching_") {
 		text += " It applies to many at once: do not use it for one."
+	}
+	if e.seen.Unanswered {
+		text += " The site's page asks for this, but its reply has not been seen."
 	}
 	if e.first().write && strings.Contains(string(e.seen.Values), "@") {
 		text += " Everything else keeps its current value."

@@ -2,53 +2,71 @@ package traffic
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 
+	"mcpgen/apimode"
 	"mcpgen/apimode/openapi/tree"
 	"mcpgen/templates/domain"
 )
 
 var (
-	sizeParam   = regexp.MustCompile(`(?i)^\$?_?(limit|per_?page|page_?size|size|count|take|top|first|rows|max_?results|page\[(size|limit)\])$`)
-	numberParam = regexp.MustCompile(`(?i)^_?(p|page|page_?(no|num|number|index)|page\[number\])$`)
-	offsetParam = regexp.MustCompile(`(?i)^\$?_?(offset|start|skip|from|start_?(at|index)|page\[offset\])$`)
-	cursorParam = regexp.MustCompile(`(?i)^(cursor|after|before|next|continue|continuation|marker|(next_?)?page_?token|max_id|last_?id|page\[(after|cursor)\])$`)
-	totalField  = regexp.MustCompile(`(?i)^(total|total_?(count|items|results|elements|hits|records|rows)|count|num_?found)$`)
+	// alsoLocate are names that a spec's reader cannot trust, but that the values seen can confirm.
+	alsoLocate = map[string]domain.PageBy{
+		"p": domain.ByPage, "current": domain.ByPage, "currentpage": domain.ByPage,
+		"start": domain.ByOffset, "from": domain.ByOffset, "startat": domain.ByOffset, "startindex": domain.ByOffset,
+		"before": domain.ByCursor, "next": domain.ByCursor, "maxid": domain.ByCursor, "lastid": domain.ByCursor,
+	}
+	endParam   = regexp.MustCompile(`(?i)^_?(end|to|stop|end_?(index|row))$`)
+	totalField = regexp.MustCompile(`(?i)^(total|total_?(count|items|results|elements|hits|records|rows)|count|num_?found)$`)
 )
 
-func pageParam(key string) bool {
-	return sizeParam.MatchString(key) || numberParam.MatchString(key) || offsetParam.MatchString(key) || cursorParam.MatchString(key)
+func locator(key string) domain.PageBy {
+	return cmp.Or(apimode.LocatorNamed(key), alsoLocate[domain.Squash(key)])
 }
+
+func pageParam(key string) bool { return apimode.NamesPageSize(key) || locator(key) != "" }
 
 // findPaging takes the values that choose a page out of order. A name is evidence,
 // and so is a value that changed when a pager was used.
 func (e *endpoint) findPaging(order []string, versions map[string][]slot) []string {
 	paging := &domain.Paging{}
-	var pageID, sizeID string
+	var pageID, sizeID, endID string
 	for _, id := range order {
 		s := versions[id][0]
 		if s.template != "" || len(s.keys) == 0 {
 			continue
 		}
 		least, most, numeric := span(versions[id])
+		if bounds := s.node.Items(); len(bounds) == 2 && s.key() == "range" && bounds[1].Kind == tree.Number {
+			// Both of its ends belong to the page.
+			last := atoi(bounds[1].Text) - atoi(bounds[0].Text)
+			s.template = "[" + placeholder("#page|0") + "," + placeholder(fmt.Sprint("#page+", last)) + "]"
+			pageID, paging.By, paging.DefaultSize, e.pageSlot = id, domain.ByOffset, last+1, &s
+			continue
+		}
+		if numeric && most < 1e6 && endParam.MatchString(s.key()) {
+			endID = id
+			continue
+		}
 		turned := e.turnedByPager(id)
 		by := domain.PageBy("")
 		switch next := e.cursorField(versions[id]); {
-		case numeric && sizeParam.MatchString(s.key()):
+		case numeric && apimode.NamesPageSize(s.key()):
 			sizeID, paging.DefaultSize = id, atoi(s.node.Text)
 			continue
-		case next != "" && (cursorParam.MatchString(s.key()) || turned && !numeric):
+		case next != "" && (locator(s.key()) != "" && !numeric || locator(s.key()) == domain.ByCursor || turned && !numeric):
 			by, paging.Next = domain.ByCursor, next
-		case cursorParam.MatchString(s.key()) && e.followsLastItem(versions[id]):
+		case locator(s.key()) == domain.ByCursor && e.followsLastItem(versions[id]):
 			by = domain.ByLastID
-		case numeric && (numberParam.MatchString(s.key()) || turned && most <= 3):
+		case numeric && (locator(s.key()) == domain.ByPage || turned && most <= 3):
 			by, paging.First = domain.ByPage, domain.JSON(strconv.Itoa(min(least, 1)))
 			if least == 1 && turned && len(versions[id]) == 1 {
 				paging.First = "0" // the second page was the first to have a number
 			}
-		case numeric && (offsetParam.MatchString(s.key()) && most < 1e6 || turned):
+		case numeric && (locator(s.key()) == domain.ByOffset && most < 1e6 || turned):
 			by = domain.ByOffset
 		}
 		if by != "" && pageID == "" {
@@ -64,6 +82,12 @@ func (e *endpoint) findPaging(order []string, versions map[string][]slot) []stri
 		size := versions[sizeID][0]
 		size.template = domain.JSON(size.node.JSON())
 		e.pageSize = &size
+	}
+	if endID != "" && sizeID == "" && paging.By == domain.ByOffset {
+		end := versions[endID][0]
+		paging.DefaultSize = atoi(end.node.Text) - atoi(versions[pageID][0].node.Text)
+		end.template = placeholder(fmt.Sprint("#page+", paging.DefaultSize))
+		sizeID, e.pageSize = endID, &end
 	}
 	if pageID != "" {
 		e.paging = paging

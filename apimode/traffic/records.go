@@ -2,12 +2,15 @@ package traffic
 
 import (
 	"cmp"
+	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
 	"mcpgen/plan"
+	"mcpgen/templates/domain"
 )
 
 // list is an array in a reply.
@@ -58,33 +61,52 @@ func listsIn(node *tree.Node, root string, found []list) []list {
 // inner gives the record in a list item, which a GraphQL connection wraps.
 func inner(item *tree.Node) *tree.Node { return cmp.Or(item.Get("node"), item) }
 
-// index notes every value that identifies an item of a list.
+// index notes every value that identifies an item of a list, and every text that is a record's.
 func (l *learner) index() {
-	l.known = map[string][]identity{}
+	l.known, l.once, l.words = map[string][]identity{}, map[string]bool{}, map[string]bool{}
 	for _, c := range l.calls {
 		for _, found := range c.lists {
 			counts := map[[2]string]int{}
-			each := func(visit func(item *tree.Node, key, value string)) {
-				for i := range found.items {
-					item := inner(&found.items[i])
-					if item.Is(tree.String) {
-						visit(item, "", item.Text)
-					}
-					for _, member := range item.Members() {
-						if member.Text != "" && member.Kind != tree.Bool && identifying.MatchString(member.Key) {
-							visit(item, member.Key, member.Text)
-						}
+			eachValue(found, func(_ *tree.Node, key string, value *tree.Node) { counts[[2]string{key, value.Text}]++ })
+			eachValue(found, func(item *tree.Node, key string, value *tree.Node) {
+				if counts[[2]string{key, value.Text}] > 1 {
+					return
+				}
+				if l.once[value.Text] = true; len(value.Text) < 200 {
+					for _, word := range wordsOf(value.Text) {
+						l.words[word] = true
 					}
 				}
-			}
-			each(func(_ *tree.Node, key, value string) { counts[[2]string{key, value}]++ })
-			each(func(item *tree.Node, key, value string) {
-				if counts[[2]string{key, value}] == 1 && len(l.known[value]) < maxIdentities {
-					l.known[value] = append(l.known[value], identity{c, found, item, key})
+				if identifies(item, key, value) && len(l.known[value.Text]) < maxIdentities {
+					l.known[value.Text] = append(l.known[value.Text], identity{c, found, item, key})
 				}
 			})
 		}
 	}
+}
+
+// eachValue visits the texts and numbers of a list's items, with their dotted paths.
+func eachValue(found list, visit func(item *tree.Node, key string, value *tree.Node)) {
+	for i := range found.items {
+		item := inner(&found.items[i])
+		if item.Is(tree.String) {
+			visit(item, "", item)
+		}
+		walkFields(item, "", func(path string, value *tree.Node) {
+			if value.Text != "" && (value.Kind == tree.String || value.Kind == tree.Number) && strings.Count(path, ".") < 2 {
+				visit(item, path, value)
+			}
+		})
+	}
+}
+
+// identifies reports whether a field may be what its item is addressed by. A nested
+// one usually belongs to another record, unless the item has no identifier of its own.
+func identifies(item *tree.Node, key string, value *tree.Node) bool {
+	if strings.Contains(key, ".") && slices.ContainsFunc(item.Members(), func(m tree.Node) bool { return identifying.MatchString(m.Key) }) {
+		return false
+	}
+	return key == "" || identifying.MatchString(lastKey(key)) || !domain.SecretField(lastKey(key)) && (uuidText.MatchString(value.Text) || hexText.MatchString(value.Text) && !digits.MatchString(value.Text))
 }
 
 // maxIdentities keeps the work linear where one value is in every reply.
@@ -98,7 +120,26 @@ func (id identity) thing() string {
 	static := slices.DeleteFunc(slices.Clone(id.call.segments), func(segment string) bool {
 		return typedAs(id.call.scene, segment) != nil || endsPage(id.call, segment)
 	})
-	return plan.Singular(cmp.Or(snake(id.call.operation), subject(static), "item"))
+	return plan.Singular(cmp.Or(snake(id.call.operation), subject(static), pluralEnd(static), "item"))
+}
+
+// pluralEnd gives a path's last segment if it is a plural, however plain a word it is.
+func pluralEnd(segments []string) string {
+	if n := len(segments); n > 0 && fieldName.MatchString(segments[n-1]) && strings.HasSuffix(segments[n-1], "s") {
+		return snake(segments[n-1])
+	}
+	return ""
+}
+
+// inAddress reports whether a value is a segment of a scene's address, below its first.
+func inAddress(scene *Scene, value string) bool {
+	address, err := url.Parse(scene.Page)
+	if err != nil {
+		return false
+	}
+	route, _, _ := strings.Cut(cmp.Or(address.Fragment, address.Path), "?")
+	segments := strings.Split(strings.Trim(route, "/!"), "/")
+	return slices.Contains(segments[1:], value)
 }
 
 // identify finds the item that a value in a request stands for. hint is the word
@@ -112,9 +153,9 @@ func (l *learner) identify(c *call, value, hint string) *identity {
 		}
 		points := 0
 		if strings.HasPrefix(plan.Singular(snake(hint)), id.thing()) {
-			points += 4
+			points += 6
 		}
-		if opened(c.scene, id.item) {
+		if opened(c.scene, id.item) || !digits.MatchString(value) && id.key != "" && inAddress(c.scene, value) && !slices.Contains(id.call.segments, value) {
 			points += 4
 		}
 		if opaque(value) && !digits.MatchString(value) {
@@ -135,9 +176,12 @@ func opened(scene *Scene, item *tree.Node) bool {
 	reads := func(text string) bool {
 		return text != "" && slices.ContainsFunc(scene.Record, func(cell string) bool { return fold(cell) == fold(text) })
 	}
-	return reads(item.Text) || slices.ContainsFunc(item.Members(), func(member tree.Node) bool {
-		return member.Kind == tree.String && reads(member.Text)
+	found := reads(item.Text)
+	walkFields(item, "", func(path string, value *tree.Node) {
+		// A nested text is another record's, unless the item wraps its own fields.
+		found = found || value.Kind == tree.String && reads(value.Text) && (!strings.Contains(path, ".") || identifies(item, path[:strings.Index(path, ".")]+".id", value))
 	})
+	return found
 }
 
 // recordArgument makes the argument that takes an identifier.
@@ -150,10 +194,10 @@ func recordArgument(id *identity, hint, value string) *argument {
 		return arg
 	}
 	arg.from, arg.name = id, id.thing()
-	if id.item.Get(id.key).Is(tree.Number) {
+	if at(id.item, id.key).Is(tree.Number) {
 		arg.kind = "integer" // as the list gives it
 	}
-	if key := snake(id.key); strings.HasPrefix(key, arg.name) || strings.Contains(key, "_") {
+	if key := snake(lastKey(id.key)); strings.HasPrefix(key, arg.name) || strings.Contains(key, "_") {
 		arg.name = key
 	} else if key != "" {
 		arg.name += "_" + key
@@ -165,7 +209,7 @@ func recordArgument(id *identity, hint, value string) *argument {
 func (l *learner) templatePath(c *call) {
 	var parts []string
 	for i := 0; i < len(c.segments); i++ {
-		segment, hint := c.segments[i], subject(parts)
+		segment, hint := c.segments[i], cmp.Or(subject(parts), pluralEnd(parts))
 		var arg *argument
 		suffix := ""
 		if stem, ok := strings.CutSuffix(segment, ".json"); ok {
@@ -184,7 +228,7 @@ func (l *learner) templatePath(c *call) {
 			arg = &argument{name: "name", value: segment, identifies: true, required: true}
 		}
 		if arg == nil {
-			parts = append(parts, c.segments[i])
+			parts = append(parts, strings.ReplaceAll(c.segments[i], "/", "%2F"))
 			continue
 		}
 		for slices.ContainsFunc(c.pathArgs, func(other *argument) bool { return other.name == arg.name }) {
@@ -193,27 +237,72 @@ func (l *learner) templatePath(c *call) {
 		c.pathArgs = append(c.pathArgs, arg)
 		parts = append(parts, "{"+arg.name+"}"+suffix)
 	}
+	scopes(c, parts)
 	c.path = "/" + strings.Join(parts, "/")
 }
 
-// spreadTemplates gives a call the path of a sibling whose last segment identifies
-// a record, if its own last segment identifies one in the same way.
+// scopes makes a parameter of each segment that says where a record is kept, such
+// as its project or namespace. The record's own item says it too.
+func scopes(c *call, parts []string) {
+	i := slices.IndexFunc(c.pathArgs, func(arg *argument) bool { return arg.from != nil })
+	if i < 0 || len(parts) != len(c.segments) {
+		return
+	}
+	id := c.pathArgs[i].from
+	for place := slices.Index(parts, "{"+c.pathArgs[i].name+"}") - 1; place > 0; place-- {
+		walkFields(id.item, "", func(path string, value *tree.Node) {
+			name := snake(lastKey(path))
+			if value.Kind == tree.String && value.Text == c.segments[place] && scopeField.MatchString(name) && !strings.HasPrefix(parts[place], "{") &&
+				!slices.ContainsFunc(c.pathArgs, func(arg *argument) bool { return arg.name == name }) {
+				before := len(anyParam.FindAllString(strings.Join(parts[:place], "/"), -1))
+				scope := &argument{name: name, value: value.Text, required: true, scopeOf: &identity{id.call, id.list, id.item, path}}
+				parts[place], c.pathArgs = "{"+name+"}", slices.Insert(c.pathArgs, before, scope)
+			}
+		})
+	}
+}
+
+var scopeField = regexp.MustCompile(`^(namespace|project|owner|org|organi[sz]ation|workspace|tenant|realm|v?host|bucket|database|db|schema|cluster|queue|folder|space)(_(name|id|key|slug))?$`)
+
+// spreadTemplates gives a call the path of a sibling that has parameters, if its
+// own segments identify records in the same way.
 func (l *learner) spreadTemplates() {
-	folder := func(c *call) string { return c.path[:strings.LastIndex(c.path, "/")+1] }
-	byFolder := map[string]*identity{}
+	siblings := map[string][]*call{}
+	family := func(c *call) string { return fmt.Sprint(c.origin, len(c.segments)) }
 	for _, c := range l.calls {
-		if n := len(c.pathArgs); n > 0 && strings.HasSuffix(c.path, "}") && c.pathArgs[n-1].from != nil {
-			byFolder[folder(c)] = c.pathArgs[n-1].from
+		if known := siblings[family(c)]; len(c.pathArgs) > 0 && len(known) < maxIdentities && strings.Count(c.path, "/") == len(c.segments) &&
+			!slices.ContainsFunc(known, func(other *call) bool { return other.path == c.path }) {
+			siblings[family(c)] = append(known, c)
 		}
 	}
 	for _, c := range l.calls {
-		sibling, last := byFolder[folder(c)], c.segments[len(c.segments)-1]
-		if sibling != nil && !strings.Contains(c.path[len(folder(c)):], "{") &&
-			slices.ContainsFunc(l.known[last], func(id identity) bool { return id.key == sibling.key && id.thing() == sibling.thing() }) {
-			arg := recordArgument(sibling, "", last)
-			c.path, c.pathArgs = folder(c)+"{"+arg.name+"}", append(c.pathArgs, arg)
+		for _, sibling := range siblings[family(c)] {
+			if args := l.argumentsAs(c, sibling); len(args) > len(c.pathArgs) {
+				c.path, c.pathArgs = sibling.path, args
+			}
 		}
 	}
+}
+
+// argumentsAs reads a call's segments by a sibling's path, and gives nothing if they do not fit it.
+func (l *learner) argumentsAs(c, sibling *call) (args []*argument) {
+	for i, part := range strings.Split(sibling.path, "/")[1:] {
+		if !strings.HasPrefix(part, "{") {
+			if c.segments[i] != sibling.segments[i] {
+				return nil
+			}
+			continue
+		}
+		arg := *sibling.pathArgs[len(args)]
+		arg.value = c.segments[i]
+		if arg.scopeOf == nil && (arg.from == nil || !slices.ContainsFunc(l.known[arg.value], func(id identity) bool {
+			return id.key == arg.from.key && id.thing() == arg.from.thing()
+		})) {
+			return nil
+		}
+		args = append(args, &arg)
+	}
+	return args
 }
 
 // endsPage reports whether a segment is both the text of the item that was opened

@@ -34,7 +34,7 @@ func operationText(_ *learner, c *call, s *slot) {
 // typedAs finds the input whose value is text.
 func typedAs(scene *Scene, text string) *Input {
 	for i, input := range scene.Inputs {
-		if input.Type != "checkbox" && input.Type != "select" && strings.EqualFold(input.Value, text) {
+		if input.Type != "checkbox" && (input.Type != "select" || len(text) > 2 && input.Value == text) && strings.EqualFold(input.Value, text) {
 			return &scene.Inputs[i]
 		}
 	}
@@ -42,12 +42,12 @@ func typedAs(scene *Scene, text string) *Input {
 }
 
 func inputArgument(input *Input, key string) *argument {
-	arg := &argument{title: input.Label, value: input.Value, required: input.Required, search: input.Search,
+	arg := &argument{title: input.Label, value: input.Value, initial: input.Initial, required: input.Required, search: input.Search,
 		choices: input.Choices, values: input.Values}
 	switch words := len(plan.Words(input.Label)); {
 	case input.Search:
 		arg.name = "query"
-	case len(key) > 2 && (words == 0 || words > 2 || strings.Contains(fold(input.Label), fold(key))):
+	case len(key) > 2 && (words == 0 || words > 2 || plan.Acts(input.Label) || strings.Contains(fold(input.Label), fold(key))):
 		arg.name = snake(key) // the label is a prompt, or says the same
 	default:
 		arg.name = cmp.Or(snake(input.Label), snake(input.Key), snake(key), "value")
@@ -69,30 +69,43 @@ func embed(text string, arg *argument) domain.JSON {
 
 // typedValue ties a value to the field in which it was typed or chosen.
 func typedValue(_ *learner, c *call, s *slot) {
-	for i, input := range c.scene.Inputs {
-		arg := inputArgument(&c.scene.Inputs[i], s.key())
-		switch chosen := slices.Index(input.Choices, input.Value); {
-		case input.Type == "checkbox":
-		case chosen >= 0:
-			// A short value such as 1 may be anything, unless the names agree too.
-			sure := len(s.node.Text) > 2 || len(c.scene.Inputs) == 1 || akin(s.key(), input)
-			if strings.EqualFold(s.node.Text, input.Value) {
-				arg.values = arg.choices
+	// Several selects may send the same value, so one whose name agrees goes first.
+	for _, named := range []bool{true, false} {
+		for i, input := range c.scene.Inputs {
+			if input.Type == "checkbox" || akin(s.key(), input) != named {
+				continue
 			}
-			if sure && strings.EqualFold(s.node.Text, arg.values[chosen]) && !pageParam(s.key()) {
+			arg := inputArgument(&c.scene.Inputs[i], s.key())
+			// A value such as 1 or true may be anything, unless the names agree too.
+			sure := named || len(c.scene.Inputs) == 1 || len(s.node.Text) > 2 && s.node.Text != "true" && s.node.Text != "false"
+			if input.Choices == nil {
+				s.template = embed(s.node.Text, arg)
+			} else if sure && !pageParam(s.key()) && chose(arg, s.node.Text) {
 				s.template = placeholder(arg.name)
 			}
-		default:
-			s.template = embed(s.node.Text, arg)
-		}
-		if s.template != "" {
-			if s.node.Kind == tree.Number {
-				arg.kind = "number"
+			if s.template != "" {
+				arg.kind = map[tree.Kind]string{tree.Number: "number", tree.Bool: "boolean"}[s.node.Kind]
+				s.args = []*argument{arg}
+				return
 			}
-			s.args = []*argument{arg}
-			return
 		}
 	}
+}
+
+// chose reports whether a value is the option that was chosen, and notes how options are sent.
+func chose(arg *argument, sent string) bool {
+	switch chosen := slices.Index(arg.choices, arg.value); {
+	case chosen < 0:
+		return false
+	case sent == arg.values[chosen]:
+	case sent == arg.value:
+		arg.values = arg.choices
+	case sent == strings.ToLower(arg.value):
+		arg.values = strings.Split(strings.ToLower(strings.Join(arg.choices, "\n")), "\n")
+	default:
+		return false
+	}
+	return true
 }
 
 func akin(key string, input Input) bool {
@@ -125,9 +138,11 @@ func recordIdentifier(l *learner, c *call, s *slot) {
 		return
 	}
 	var arg *argument
-	if i := slices.IndexFunc(c.pathArgs, func(arg *argument) bool { return arg.identifies && arg.value == value }); i >= 0 && identifying.MatchString(s.key()) {
+	if i := slices.IndexFunc(c.pathArgs, func(arg *argument) bool {
+		return arg.value == value && (arg.identifies && identifying.MatchString(s.key()) && !refersToOther(s.key(), value, arg.name) || strings.HasPrefix(arg.name, snake(s.key())))
+	}); i >= 0 {
 		arg = c.pathArgs[i]
-	} else if id := l.identify(c, value, s.key()); id != nil && id.key != "" && (idParam.MatchString(s.key()) || strings.EqualFold(s.key(), id.key) || snake(s.key()) == id.thing()) {
+	} else if id := l.identify(c, value, hintFor(c, s.key())); id != nil && id.key != "" && !refersToOther(s.key(), value, id.thing()+"_"+snake(id.key)) && namesIdentity(s.key(), value, id) {
 		if c.write && len(c.pathArgs) > 0 && c.Method != "POST" {
 			return // a field of the record that the path names
 		}
@@ -139,6 +154,31 @@ func recordIdentifier(l *learner, c *call, s *slot) {
 		arg.kind = "integer"
 	}
 	s.template, s.args = placeholder(arg.name), []*argument{arg}
+}
+
+// refersToOther reports whether a field such as owner_id is for another kind of record
+// than the one that name identifies. Small numbers are equal by chance.
+func refersToOther(key, value, name string) bool {
+	words := plan.Words(key)
+	return len(words) > 1 && digits.MatchString(value) && len(value) < 6 &&
+		!slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
+			return strings.Contains(name, plan.Singular(word)) || filler.MatchString(word+"s")
+		})
+}
+
+// hintFor says what a parameter is about: a bare id is about what the path names.
+func hintFor(c *call, key string) string {
+	if ownID.MatchString(key) {
+		return cmp.Or(subject(c.segments), key)
+	}
+	return key
+}
+
+// namesIdentity reports whether a parameter can be taken to mean the item that its value identifies.
+func namesIdentity(key, value string, id *identity) bool {
+	one := plan.Singular(snake(key))
+	return idParam.MatchString(key) || one == snake(lastKey(id.key)) || one == id.thing() || one == id.thing()+"_"+snake(lastKey(id.key)) ||
+		uuidText.MatchString(value) || hexText.MatchString(value)
 }
 
 var qualifier = regexp.MustCompile(`(\pL+)\W{1,3}\$\{`)

@@ -18,13 +18,17 @@ type argument struct {
 	// kind is a JSON type. Empty means a string.
 	kind, format string
 	// value is what the page sent, as a caller would give it.
-	value    string
+	value string
+	// initial is what its field held before anything was typed.
+	initial  string
 	required bool
 	search   bool
 	// identifies marks a record's identifier, and from is the list that had it.
 	identifies bool
 	from       *identity
 	slashes    bool
+	// scopeOf is set where the argument says where such a record is kept.
+	scopeOf *identity
 	// choices are visible texts, and values what is sent for each.
 	choices, values []string
 	// seen are other values that are safe to mention, and usual is the page's own.
@@ -73,6 +77,13 @@ func placeholder(name string) domain.JSON { return domain.Quote("${" + name + "}
 // explain ties each of a call's values to what caused it.
 func (l *learner) explain(c *call) {
 	c.slots = slotsIn(c.body, domain.InField, nil, slotsIn(&c.query, domain.InQuery, nil, nil))
+	// What was typed as the name of a member is optional, and has no place in a template.
+	c.slots = slices.DeleteFunc(c.slots, func(s slot) bool {
+		return slices.ContainsFunc(s.keys, func(key string) bool {
+			input := typedAs(c.scene, key)
+			return input != nil && input.Choices == nil && !input.Search
+		})
+	})
 	ids := slices.DeleteFunc(slices.Clone(c.pathArgs), func(arg *argument) bool { return !arg.identifies })
 	inPath := len(ids)
 	for i := range c.slots {
@@ -127,8 +138,13 @@ func (l *learner) applyWithin(c *call, s *slot) {
 	s.args = args
 	if len(args) > 0 && len(parts) == len(s.node.Children) {
 		brackets := map[tree.Kind]string{tree.Array: "[%s]", tree.Object: "{%s}"}
-		s.template = domain.JSON(fmt.Sprintf(brackets[s.node.Kind], strings.Join(parts, ",")))
+		s.template = domain.JSON(fmt.Sprintf(brackets[s.node.Kind], strings.Join(compactArguments(parts), ",")))
 	}
+}
+
+// compactArguments keeps one of several identifiers in a list, since a caller gives one.
+func compactArguments(parts []string) []string {
+	return slices.CompactFunc(parts, func(a, b string) bool { return a == b && strings.HasPrefix(a, `"${`) })
 }
 
 // keepCurrent makes a write keep what the record already has, as the page did.
@@ -168,7 +184,7 @@ func (c *call) creates() bool {
 var (
 	searchParam   = regexp.MustCompile(`(?i)^(q|s|query|search|search_?(term|text|query)|term|text|keywords?|filter)$`)
 	personalParam = regexp.MustCompile(`(?i)name|mail|user|title|subject|body|note|comment|descr|phone|address|city|message|content`)
-	keyword       = regexp.MustCompile(`^[-+*]?([A-Za-z_][\w.,:/+-]{0,60})?$|^-?\d{1,4}$`)
+	keyword       = regexp.MustCompile(`^[-+*/]?([A-Za-z_][\w.,:/+-]{0,60})?$|^-?\d{1,4}$`)
 )
 
 // repeatable reports whether a value is part of the site and not of a user's
@@ -185,8 +201,17 @@ func (l *learner) repeatable(s slot) bool {
 		}
 		small := digits.MatchString(node.Text)
 		personal := personalParam.MatchString(s.key()) && !slices.Contains([]string{"0", "1", "true", "false"}, node.Text) || searchParam.MatchString(s.key()) || l.blind && node.Text != strings.ToLower(node.Text)
-		return keyword.MatchString(node.Text) && !domain.SecretField(s.key()) && !personal && !idParam.MatchString(s.key()) &&
-			(small || !opaque(node.Text) && l.known[node.Text] == nil)
+		return !domain.SecretField(s.key()) && !personal && !idParam.MatchString(s.key()) &&
+			(keyword.MatchString(node.Text) && (small || !opaque(node.Text) && l.known[node.Text] == nil) || !l.blind && l.isCode(node.Text))
 	}
 	return true
+}
+
+var codeMark = regexp.MustCompile(`[=<>(){},*]|(?i)\b(asc|desc)$`)
+
+// isCode reports whether a text is an expression of the app's own, such as an
+// ordering or a list of fields: it has no word of any record, and nothing generated.
+func (l *learner) isCode(text string) bool {
+	return len(text) <= 500 && codeMark.MatchString(text) && !strings.ContainsAny(text, "@$") &&
+		!slices.ContainsFunc(wordsOf(text), func(word string) bool { return len(word) > 3 && (l.words[word] || opaque(word)) })
 }

@@ -38,9 +38,10 @@ type Scene struct {
 type Input struct {
 	Label, Key string
 	// Type is an HTML input's type, or "select".
-	Type     string
-	Value    string
-	Required bool
+	Type string
+	// Value is what was typed or chosen, and Initial what the field held before.
+	Value, Initial string
+	Required       bool
 	// Search marks a search box.
 	Search bool
 	// Choices are a select's texts, and Values what it sends for each.
@@ -82,6 +83,8 @@ type learner struct {
 	calls []*call
 	// known finds the list items that a value identifies.
 	known map[string][]identity
+	// once holds the texts that only one item of some list has, and words their words.
+	once, words map[string]bool
 	// shownIn gives the scenes in which a request's reply could be seen.
 	shownIn   map[string][]*Scene
 	texts     map[*Scene]string
@@ -120,7 +123,11 @@ func (l *learner) learn(scenes []*Scene) API {
 			}
 			continue
 		}
-		kept = append(kept, e)
+		if kept = append(kept, e); e.leftOver {
+			rest := &endpoint{calls: e.calls, slots: e.slots, args: e.args, beside: e.seen.Root}
+			l.shape(rest)
+			kept = append(kept, rest)
+		}
 	}
 	sharePaging(kept)
 	l.nameIdentifiers(kept)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"mcpgen/plan"
 	"mcpgen/templates/domain"
@@ -93,6 +94,28 @@ func TestRules(t *testing.T) {
 			with(scene("", get("/api/info/nets", task)), func(s *Scene) { s.Page, s.Record = "/view/nets", []string{"nets"} }),
 			with(scene("", get("/api/info/hull", task)), func(s *Scene) { s.Page, s.Record = "/view/hull", []string{"hull"} })},
 			"get_info", []string{`/api/info/{name}`}},
+		"a range of rows": {[]*Scene{scene("", get("/api/boats?_start=0&_end=25", tasks))}, "list_boats", []string{`"query:_end":"${#page+25}"`, `"default_size":25`}},
+		"JSON in a query": {[]*Scene{scene("Search", get(`/api/boats?range=[0,9]&filter={"q":"nets"}`, tasks), Input{Value: "nets", Search: true})},
+			"search_boats", []string{`"query:filter":{"q":"${query}"}`, `["${#page|0}","${#page+9}"]`, `"media":"application/json"`}},
+		"a nameless cache buster":      {[]*Scene{scene("", get("/api/boats?k3j2h1g0f", tasks))}, "list_boats", []string{`"api":{"seen":{"root"`}},
+		"an ordering of the app's own": {[]*Scene{scene("", get("/api/boats?order=created+DESC", tasks))}, "list_boats", []string{`${order|\"created DESC\"}`}},
+		"records under their keys":     {[]*Scene{scene("", get("/api/boats", `{"0a1b2c3d4e5f6a":{"name":"Tar hull","size":2}}`))}, "list_boats", []string{`"keyed":"id"`}},
+		"what is shown beside a list": {[]*Scene{scene("", get("/api/state", `{"skipper":"Wenna Quill","boats":[{"id":7,"name":"Tar hull"},{"id":8,"name":"Mend nets"}]}`))},
+			"get_state", []string{`"omit":["boats"]`}},
+		"a nested identifier and its scope": {[]*Scene{scene("", get("/api/pods", `[{"meta":{"name":"hull","namespace":"dock"},"note":"Tar hull"}]`)),
+			with(scene("", get("/api/dock/pods/hull", task)), func(s *Scene) { s.Page = "/view/hull" })},
+			"list_pods", []string{`"meta.name":"pod_name"`, `"meta.namespace":"namespace"`}},
+		"selects that send the same value": {[]*Scene{scene("Save", blocked("POST", "/api/tasks", `{"urgent":true,"shared":true}`),
+			Input{Label: "Shared", Type: "select", Value: "Yes", Initial: "false", Choices: []string{"No", "Yes"}, Values: []string{"false", "true"}},
+			Input{Label: "Urgent", Type: "select", Value: "Yes", Choices: []string{"No", "Yes"}, Values: []string{"false", "true"}})},
+			"create_task", []string{`{"urgent":"${urgent}","shared":"${shared|false}"}`, `"Yes":true`}},
+		"a multipart form": {[]*Scene{with(scene("Save", blocked("POST", "/api/tasks", "--b\r\nContent-Disposition: form-data; name=\"title\"\r\n\r\nprobeax\r\n--b--\r\n"), Input{Label: "Title", Value: "probeax"}),
+			func(s *Scene) { s.Exchanges[0].Header.Set("Content-Type", "multipart/form-data; boundary=b") })},
+			"create_task", []string{`"media":"multipart/form-data"`, `{"title":"${title}"}`}},
+		"a query that was not let out": {[]*Scene{scene("", blocked("POST", "/api/runs/search", `{"view":"active"}`))}, "list_runs", []string{`"unanswered":true`, `"risk":"read"`}},
+		"a reference that equals the id by chance": {[]*Scene{with(scene("", get("/api/tasks/41", `{"id":41,"title":"Mend nets","boatId":41}`)), onTask),
+			with(scene("Save", blocked("PUT", "/api/tasks/41", `{"id":41,"title":"probeax","boatId":41}`), Input{Label: "Title", Value: "probeax"}), onTask)},
+			"update_task", []string{`"id":"${task_id}"`, `"boatId":"${@boatId}"`}},
 		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -220,6 +243,15 @@ func TestReadHAR(t *testing.T) {
 	if _, again := planText(t, saved); !IsHAR(saved) || again != text {
 		t.Error("a BOM and CRLF change the plan")
 	}
+	if _, again := planText(t, []byte(strings.ReplaceAll(string(recording()), `"status":200`, `"status":200.0`))); again != text {
+		t.Error("a status of 200.0 changes the plan")
+	}
+	for good, garbled := range map[string]string{`"PUT"`: `"P UT"`, `"status":200`: `"status":"2OO"`, `"` + site: `"`} {
+		_, err := ReadHAR([]byte(strings.Replace(string(recording()), good, garbled, 1)), "bad.har")
+		if plan.ExitOf(err) != plan.ExitInvalid || !strings.Contains(err.Error(), "bad.har: entry ") {
+			t.Errorf("%s: %v", garbled, err)
+		}
+	}
 	for _, bad := range []string{`{"log":{"entries":[]}}`, `{"log":{"entries":[`} {
 		if _, err := ReadHAR([]byte(bad), "bad.har"); plan.ExitOf(err) != plan.ExitInvalid || !strings.Contains(err.Error(), "again") {
 			t.Errorf("%s: %v", bad, err)
@@ -247,6 +279,17 @@ func FuzzReadHAR(f *testing.F) {
 			if _, err := domain.Encode(p.Tools); err != nil {
 				t.Fatal(err)
 			}
+		}
+	})
+}
+
+func FuzzParseBody(f *testing.F) {
+	f.Add("multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=a\r\n\r\n1\r\n--b--")
+	f.Add("application/json", `{"0a1b2c3d4e5f6a":{"id":1,"b":2}}`)
+	f.Fuzz(func(t *testing.T, media, body string) {
+		node := parseBody(domain.Exchange{Header: http.Header{"Content-Type": {media}}, Body: body})
+		if unkey(node, "", nil); node != nil && parseJSON(string(node.JSON())) == nil && utf8.Valid(node.JSON()) {
+			t.Errorf("it gave %s", node.JSON())
 		}
 	})
 }

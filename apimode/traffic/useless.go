@@ -28,7 +28,7 @@ func (l *learner) useless(e *endpoint) string {
 		return e.fault
 	case c.Body != "" && c.body == nil:
 		return "its body is neither JSON nor a form"
-	case !c.write && !l.blind && e.shown < 2 && !asked && (!e.seen.List || e.shown == 0 && e.longest(e.seen.Root) > 0):
+	case !c.write && !c.unanswered && !l.blind && e.shown < 2 && !e.distinct && !asked && (!e.seen.List || e.shown == 0 && e.longest(e.seen.Root) > 0):
 		return "the page shows nothing of its reply"
 	}
 	return ""

@@ -68,9 +68,14 @@ func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 func subject(segments []string) string {
 	for _, segment := range slices.Backward(segments) {
 		word, _, _ := strings.Cut(segment, ".")
-		if !filler.MatchString(word) && !opaque(segment) && !strings.HasPrefix(word, "{") {
+		if !filler.MatchString(word) && !opaque(segment) && !strings.ContainsAny(word, "{%") && snake(word) != "" {
 			return snake(word)
 		}
 	}
 	return ""
+}
+
+// wordsOf gives the runs of letters and digits in a text.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -67,6 +67,9 @@ const (
 	Click Gesture = "click"
 	// DoubleClick opens an item in lists where one click only selects it.
 	DoubleClick Gesture = "double_click"
+	// RightClick points at an item and asks for its context menu. It also shows
+	// what the item has only under the pointer.
+	RightClick Gesture = "right_click"
 	// Fill replaces a field's text, or ticks a box if the value is "true".
 	Fill Gesture = "fill"
 	// Choose picks an option by its visible text.

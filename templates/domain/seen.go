@@ -10,6 +10,7 @@ type Seen struct {
 	//	${name|@a.b}     is an argument, or else that field of the Current record
 	//	${@a.b}          is that field, and ${@a.b...} its items within a list
 	//	${#page}         is the page's number, offset or cursor, after the first
+	//	${#page+10}      is ten past the page's offset
 	//	${#s-60}         is the time a minute ago; also #ms, #iso and #uuid
 	//
 	// An object with the member "...": "${@}" starts as a copy of the record.
@@ -24,6 +25,10 @@ type Seen struct {
 	Root  string `json:"root,omitempty"`
 	List  bool   `json:"list,omitempty"`
 	Total string `json:"total,omitempty"`
+	// Keyed names the field that each item gets its key in, where the list is an object.
+	Keyed string `json:"keyed,omitempty"`
+	// Unanswered is set where no reply was seen, so that any shape is taken as it comes.
+	Unanswered bool `json:"unanswered,omitempty"`
 	// Text is set where the reply is a document, and not JSON.
 	Text bool `json:"text,omitempty"`
 	// Expect is a field that the record, or each item, has. Without it the site has changed.
@@ -32,7 +37,8 @@ type Seen struct {
 	// secret is left out too, unless it is in Show.
 	Omit []string `json:"omit,omitempty"`
 	Show []string `json:"show,omitempty"`
-	// Rename gives identifiers the names of the arguments that take them.
+	// Rename gives identifiers the names of the arguments that take them. One at a
+	// dotted path is copied to the top of its record.
 	Rename map[string]string `json:"rename,omitempty"`
 	// Carry lists the arguments that are copied into each item.
 	Carry []string `json:"carry,omitempty"`

@@ -1,6 +1,7 @@
 package interact
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -25,58 +26,83 @@ func appeared(result outcome) []browser.Control {
 func (x *explorer) expand(result outcome) {
 	here := result.probe.state
 	fresh := appeared(result)
+	if here.depth == 0 {
+		// An app's entry often leads on to its first screen, which is not to be explored twice.
+		here.kind = shapeOf(result.scene.Page)
+		x.count("url " + result.scene.Page)
+	}
+	here.screen = cmp.Or(here.screen, here.kind)
 	if n := len(here.moves); n > 0 {
 		last := here.moves[n-1]
-		if slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked && (last.acts() || len(last.fills) > 0) }) && last.kind != search ||
-			last.kind == turn || last.kind == scroll {
+		if result.blocked() && (last.acts() || len(last.fills) > 0) && last.kind != search || last.kind == turn || last.kind == scroll {
 			return // what follows is an error message, or more of the same
 		}
-		here.kind += " > " + signature(last.control)
-		if shape := shapeOf(result.scene.Page); shape != shapeOf(here.url) && !isRecord(last.control) {
-			here.kind = shape
+		here.kind += " > " + signature(last.control) + string(last.by)
+		if screen := newScreen(result, here.kind); screen != "" {
+			// Its "Add" and "Search" are its own, though the last screen had them too.
+			here.kind, here.screen = screen, screen
+			fresh = slices.DeleteFunc(slices.Clone(result.controls), func(c browser.Control) bool {
+				return !holds(fresh, c) && (framing(c) || holds(result.kept, c))
+			})
 		}
 	}
-	// After a write was stopped, an "OK" only closes the message that says so.
-	failed := len(here.moves) > 0 && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked })
-	v := &view{all: result.controls, loaded: len(here.moves) == 0 || len(fresh) >= 10, free: slices.DeleteFunc(fresh, func(c browser.Control) bool {
-		signsIn := c.Form != 0 && slices.ContainsFunc(result.controls, func(other browser.Control) bool { return other.Form == c.Form && other.Type == "password" })
-		return c.Disabled || leaves(c) || signsIn || failed && generic.MatchString(label(c)) || c.Href == "" && !isRecord(c) && display.MatchString(label(c))
-	})}
+	v := viewOf(result, fresh)
 	for _, link := range v.take(func(c browser.Control) bool { return c.Href != "" && !x.needsClick(c, result.scene.Page) }) {
 		x.follow(link, &here, result.controls)
 	}
-	if here.depth > 0 && len(here.moves) == 0 && x.count("page "+here.kind) > 1 {
+	if len(here.moves) == 0 && x.count("page "+here.kind) > 1 && here.depth > 0 {
 		return // one page of a kind shows all its controls
 	}
 	for _, rule := range moveRules {
 		for _, m := range rule(v) {
-			// Two items of a list show which part of a request is the item's.
-			samples := 1
-			if isRecordLink(m.control) && !m.acts() {
-				samples = 2
-			}
-			nth := x.count(fmt.Sprint(here.kind, m.kind, signature(m.control)))
-			if nth <= samples {
-				// The later entries of a long menu wait, so that it cannot use up the run.
-				crowd := x.count(fmt.Sprint("among ", here.kind, m.control.List)) / 4
-				x.push(probe{state: here.then(m), before: result.controls, beforeHTML: result.html, cost: costOf(here, m, nth) + crowd})
+			if cost, wanted := x.weigh(here, m); wanted {
+				x.push(probe{state: here.then(m), before: result.controls, beforeHTML: result.html, beforeURL: result.scene.Page, cost: cost})
 			}
 		}
 	}
 }
 
-func costOf(here state, m move, nth int) int {
-	cost := 2*here.depth + int(m.kind) + 2*nth
-	if m.kind == click && (m.acts() || opener.MatchString(label(m.control)) || m.control.Role == "tab" || isRecordLink(m.control)) {
-		cost -= 3
+func holds(controls []browser.Control, c browser.Control) bool {
+	return slices.ContainsFunc(controls, func(other browser.Control) bool { return other.Ref == c.Ref })
+}
+
+// newScreen gives the kind of screen that a probe's last move led to, or nothing if it stayed.
+func newScreen(result outcome, path string) string {
+	last := result.probe.moves[len(result.probe.moves)-1]
+	route := func(address string) string { shape, _, _ := strings.Cut(shapeOf(address), "?"); return shape }
+	switch {
+	case route(result.scene.Page) != route(result.probe.beforeURL) && isRecord(last.control):
+		return path // the address may have the record's name
+	case route(result.scene.Page) != route(result.probe.beforeURL):
+		return shapeOf(result.scene.Page)
+	case last.switches() && fetchedMore(result):
+		return result.probe.screen + " > " + signature(last.control)
 	}
-	if m.kind == click && isRecordLink(m.control) {
-		cost -= 3 // records are what a site is for
+	return ""
+}
+
+// viewOf offers the fresh controls that may be used.
+func viewOf(result outcome, fresh []browser.Control) *view {
+	moves := result.probe.moves
+	v := &view{all: result.controls, fresh: fresh, data: dataOf(result.scene), loaded: len(moves) == 0 || len(fresh) >= 10}
+	// After a write was stopped, an "OK" only closes the message that says so.
+	failed := len(moves) > 0 && result.blocked()
+	for _, c := range fresh {
+		signsIn := c.Form != 0 && slices.ContainsFunc(result.controls, func(other browser.Control) bool { return other.Form == c.Form && other.Type == "password" })
+		switch {
+		case leaves(c) || heads(c) || consents.MatchString(label(c)) || signsIn || failed && generic.MatchString(label(c)) || c.Href == "" && !isRecord(c) && display.MatchString(label(c)):
+		case c.Disabled:
+			v.waiting = append(v.waiting, c)
+		default:
+			v.free = append(v.free, c)
+		}
 	}
-	if len(here.moves) > 0 && (m.kind == submit || m.acts()) {
-		cost -= 4 // finish what was started
+	if len(moves) > 0 {
+		last := moves[len(moves)-1]
+		v.selected = last.by == "" && isRecord(last.control) && (isBox(last.control) || isRecordLink(last.control)) &&
+			slices.ContainsFunc(result.controls, func(c browser.Control) bool { return c.List != 0 && slices.Equal(c.Cells, last.control.Cells) })
 	}
-	return cost
+	return v
 }
 
 func (x *explorer) count(sort string) int {

@@ -3,12 +3,12 @@ package interact
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"mcpgen/apimode/traffic"
@@ -17,13 +17,17 @@ import (
 )
 
 const (
-	// batch is how many probes are chosen together. They run at once, and their
-	// results are taken in order, so that a run does not depend on timing.
-	batch = 4
+	// window is how many probes run at once. Their results are taken in the order
+	// in which they were chosen, so that a run does not depend on timing.
+	window = 4
 	// probeTimeout bounds one probe, from loading its page to its last step.
 	probeTimeout = 30 * time.Second
-	// longestRun ends the exploring of a slow app, unless --max-pages asks for more.
-	longestRun = 4 * time.Minute
+	// workPerProbe, times the budget of probes, bounds the work of a run. A gesture
+	// is one unit, and loading a page is one and one more for each scriptsPerUnit bytes.
+	workPerProbe   = 4
+	scriptsPerUnit = 2 << 20
+	// timeoutWork is what a probe that ran out of time counts for.
+	timeoutWork = 20
 	// maxSteps bounds how far from a URL a state may be.
 	maxSteps = 5
 )
@@ -34,6 +38,8 @@ type state struct {
 	moves []move
 	// kind is the same for states that differ only in their data.
 	kind string
+	// screen is the kind of the last state on the way that replaced the page's content.
+	screen string
 	// record holds the texts of the list item that was opened on the way.
 	record []string
 	// ofRecord is set if the URL is that of a record, and title is the text of a link that is not.
@@ -48,8 +54,10 @@ type move struct {
 	kind    moveKind
 	control browser.Control
 	fills   []fill
-	// twice makes a click a double click.
-	twice bool
+	// again marks a control that may do something else now than when it was last used.
+	again bool
+	// by, if set, is the kind of click to use in place of a plain one.
+	by domain.Gesture
 }
 
 // probe is a state to reach, whose last move or else whose loading is watched.
@@ -60,9 +68,12 @@ type probe struct {
 	from *state
 	// before are the controls that were there before the last move.
 	before []browser.Control
-	// beforeHTML is the page as it was then.
-	beforeHTML string
-	cost       int
+	// beforeHTML and beforeURL are the page as it was then.
+	beforeHTML, beforeURL string
+	cost                  int
+	// greeting identifies a dialog that the app opens with. The first probe finds it.
+	greeting string
+	first    bool
 }
 
 // outcome is what a probe saw.
@@ -71,13 +82,15 @@ type outcome struct {
 	scene    *traffic.Scene
 	html     string
 	controls []browser.Control
-	status   int
+	// kept are the elements that were there before a move that may switch screens.
+	kept   []browser.Control
+	status int
 	// sent is set if the last move tried to send on a socket.
 	sent bool
 	// posts are the paths to which a search box or pager sent a POST.
-	posts []string
-	took  time.Duration
-	err   error
+	posts       []string
+	scriptBytes int
+	err         error
 }
 
 // explorer uses a site as a curious person would, while the browser lets no write out.
@@ -90,52 +103,60 @@ type explorer struct {
 	// effects remembers what each control did, to stop retrying those that are on every page.
 	effects map[string][]string
 	// posts are the POST addresses that are known to be reads.
-	posts    map[string]bool
+	posts map[string]bool
+	// unsure holds the signatures of controls that look like records, and are taken not to be.
+	unsure   map[string]bool
 	outcomes []outcome
 	login    domain.Login
+	greeting string
+	// loadWork is what loading one of the app's pages counts for.
+	loadWork int
 }
 
 // run explores until nothing is left to try, and reports whether it got that far.
 func (x *explorer) run(ctx context.Context, budget int) (bool, error) {
-	started := time.Now()
-	for done := 0; len(x.queue) > 0; {
-		if done >= budget || x.Options.MaxPages == 0 && time.Since(started) > longestRun {
-			return false, nil
-		}
+	var running []chan outcome
+	started, work := 0, 0
+	for done := 0; ; done++ {
 		slices.SortStableFunc(x.queue, func(a, b probe) int { return cmp.Compare(a.cost, b.cost) })
-		var chosen []probe
 		// The first probe goes alone: it brings the login into the browser.
-		for len(x.queue) > 0 && len(chosen) < min(batch, done+1) {
+		for len(x.queue) > 0 && len(running) < min(window, done+1) && started < budget && work < workPerProbe*budget && ctx.Err() == nil {
 			if next := x.queue[0]; !x.predictable(next) {
-				chosen = append(chosen, next)
+				next.greeting, next.first = x.greeting, started == 0
+				result, login, g := make(chan outcome, 1), x.login, x.newGate()
+				go func() { result <- x.try(ctx, next, login, g) }()
+				running, started = append(running, result), started+1
 			}
 			x.queue = x.queue[1:]
 		}
-		results := make([]outcome, len(chosen))
-		var running sync.WaitGroup
-		for i, next := range chosen {
-			running.Go(func() {
-				started := time.Now()
-				results[i] = x.try(ctx, next)
-				results[i].took = time.Since(started)
-			})
+		if len(running) == 0 {
+			return len(x.queue) == 0, ctx.Err()
 		}
-		running.Wait()
-		if err := ctx.Err(); err != nil {
-			return false, err
+		result := <-running[0]
+		running = running[1:]
+		if done == 0 {
+			x.greeting = result.probe.greeting
+			if x.loadWork = 1 + result.scriptBytes/scriptsPerUnit; result.err != nil {
+				return false, result.err
+			}
 		}
-		if done == 0 && results[0].err != nil {
-			return false, results[0].err
-		}
-		for _, result := range results {
-			x.take(result)
-		}
-		done += len(chosen)
-		if done/20 > (done-len(chosen))/20 || done == 1 {
-			x.Progress(fmt.Sprintf("using the site's controls: %d tried, %d to go", done, len(x.queue)))
+		work += x.workOf(result)
+		x.take(result)
+		if done%20 == 19 || done == 0 {
+			x.Progress(fmt.Sprintf("using the site's controls: %d tried, %d to go", done+1, len(x.queue)))
 		}
 	}
-	return true, nil
+}
+
+func (x *explorer) workOf(result outcome) int {
+	if failure, ok := errors.AsType[*domain.Error](result.err); ok && failure.Code == domain.UpstreamTimeout {
+		return timeoutWork
+	}
+	work := x.loadWork
+	for _, m := range result.probe.moves {
+		work += 1 + len(m.fills)/4
+	}
+	return work
 }
 
 // take notes an outcome, and queues what it makes possible.
@@ -143,20 +164,22 @@ func (x *explorer) take(result outcome) {
 	p := result.probe
 	if result.status >= 400 && p.via != nil && p.from != nil {
 		// Some apps have routes that only their own links can reach.
-		x.push(probe{state: p.from.then(move{kind: click, control: *p.via}), cost: p.cost})
+		x.push(probe{state: p.from.then(move{kind: click, control: *p.via}), beforeURL: p.from.url, cost: p.cost})
 		return
 	}
-	x.Settings.Log.Debug("probed", "url", p.url, "moves", describeMoves(p.moves), "took", result.took, "error", result.err)
+	x.Settings.Log.Debug("probed", "url", p.url, "moves", describeMoves(p.moves), "error", result.err)
 	if n := len(p.moves); n > 0 {
 		key := signature(p.moves[n-1].control)
 		x.effects[key] = append(x.effects[key], effect(result))
 	}
-	if n := len(p.moves) - 1; n >= 0 && p.moves[n].kind == click && !p.moves[n].twice && isRecordLink(p.moves[n].control) && !p.moves[n].acts() &&
-		(result.err != nil || !opensRecord(result)) {
-		again := p
-		again.moves = slices.Clone(p.moves)
-		again.moves[n].twice = true
-		x.push(again)
+	if n := len(p.moves) - 1; n >= 0 {
+		for _, rule := range retryRules {
+			if other, ok := rule(p.moves[n], result); ok {
+				again := p
+				again.moves = append(slices.Clone(p.moves[:n]), other)
+				x.push(again)
+			}
+		}
 	}
 	if result.err != nil || result.status >= 400 {
 		return
@@ -164,6 +187,7 @@ func (x *explorer) take(result outcome) {
 	if address, err := url.Parse(result.scene.Page); err != nil || address.Host != x.origin.Host {
 		return
 	}
+	x.findFixedLists(result)
 	x.outcomes = append(x.outcomes, result)
 	if len(x.outcomes) == 1 {
 		x.App = x.App || x.MaybeApp && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return domain.IsJSON(e.Media) })
@@ -178,13 +202,6 @@ func (x *explorer) take(result outcome) {
 		}
 	}
 	x.expand(result)
-}
-
-// opensRecord reports whether a click brought anything new, as opposed to selecting its item.
-func opensRecord(result outcome) bool {
-	return len(appeared(result)) > 0 || slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool {
-		return !e.Blocked && !slices.ContainsFunc(result.scene.Before, func(earlier domain.Exchange) bool { return pathOf(earlier.URL) == pathOf(e.URL) })
-	})
 }
 
 // retryBlocked loads again the pages whose own POST has since proved to be a read.
@@ -206,39 +223,6 @@ func (x *explorer) push(p probe) {
 	}
 }
 
-// effect sums up what a move asked for.
-func effect(result outcome) string {
-	if result.err != nil {
-		return ""
-	}
-	var asked []string
-	for _, exchange := range result.scene.Exchanges {
-		asked = append(asked, exchange.Method+" "+shapeOf(exchange.URL))
-	}
-	for _, control := range appeared(result) {
-		asked = append(asked, signature(control))
-	}
-	slices.Sort(asked)
-	return strings.Join(slices.Compact(asked), "\n")
-}
-
-// predictable reports whether a control has been used often enough to know what it does.
-func (x *explorer) predictable(p probe) bool {
-	if len(p.moves) == 0 {
-		return false
-	}
-	last := p.moves[len(p.moves)-1]
-	if last.twice {
-		return false
-	}
-	effects := x.effects[signature(last.control)]
-	if len(effects) > 0 && (last.kind == click || last.kind == choose) && !last.acts() && !opener.MatchString(label(last.control)) &&
-		!isRecord(last.control) && (framing(last.control) || !strings.Contains(effects[0], "GET /") || last.control.Opens) {
-		return true // it belongs to the frame, or only changes the display
-	}
-	return len(effects) >= 2 && effects[len(effects)-1] == effects[len(effects)-2] && last.kind != turn && last.kind != scroll
-}
-
 func (s state) then(m move) state {
 	s.moves, s.depth = append(slices.Clone(s.moves), m), s.depth+1
 	if isRecord(m.control) {
@@ -258,7 +242,7 @@ func pathOf(address string) string {
 func describeMoves(moves []move) string {
 	names := make([]string, len(moves))
 	for i, m := range moves {
-		names[i] = m.control.String()
+		names[i] = strings.TrimSpace(m.control.String() + " " + string(m.by))
 	}
 	return strings.Join(names, ", ")
 }

@@ -29,44 +29,55 @@ const (
 type fill struct {
 	control browser.Control
 	value   string
+	// options are those that a scripted select showed.
+	options []browser.Control
 }
 
 func (f fill) gesture() domain.Gesture {
-	if f.control.Choices != nil {
+	if f.control.Choices != nil || f.options != nil {
 		return domain.Choose
 	}
 	return domain.Fill
 }
 
 func (m *move) gesture() domain.Gesture {
-	if m.twice {
-		return domain.DoubleClick
-	}
-	return domain.Click
+	return cmp.Or(m.by, domain.Click)
 }
 
 // acts reports whether a move's own words say that it changes something.
 func (m *move) acts() bool {
 	switch name := label(m.control); m.kind {
 	case click:
-		return (commands(name) || starts.MatchString(name)) && !opener.MatchString(name) && !isRecordLink(m.control) || generic.MatchString(name)
+		return m.by != domain.RightClick && (commands(name) || starts.MatchString(name)) && !opener.MatchString(name) && !isRecordLink(m.control) || m.by == "" && generic.MatchString(name)
 	case submit:
 		return commands(name)
 	}
 	return false
 }
 
+// switches reports whether a move is on a tab or on the site's own menu.
+func (m *move) switches() bool {
+	return m.kind == click && (framing(m.control) || m.control.Role == "tab")
+}
+
 // moveRules each propose moves for some of a page's controls. A control that one
 // has taken is not offered to the next.
-var moveRules = []func(page *view) []move{searchBoxes, pagers, forms, loneFields, choices, buttons, longLists}
+var moveRules = []func(page *view) []move{searchBoxes, pagers, forms, loneFields, choices, itemMenus, buttons, onSelection, longLists}
 
 // view is a page's controls, while moves are being chosen.
 type view struct {
-	all []browser.Control
+	// all are its controls, and fresh those that the last move brought.
+	all, fresh []browser.Control
+	// data is the JSON that the page has fetched.
+	data string
+	// selected is set if the last move picked an item of a list, and stayed on the page.
+	selected bool
 	// loaded is set if the page has just fetched data, which may be part of a longer list.
 	loaded bool
 	// free are the controls that are new and that no rule has taken.
 	free []browser.Control
+	// waiting are the new buttons that are disabled, as a form's is until it is filled in.
+	waiting []browser.Control
 }
 
 func (v *view) take(wanted func(browser.Control) bool) []browser.Control {
@@ -84,7 +95,7 @@ func each(controls []browser.Control, kind moveKind, value func(browser.Control)
 	moves := make([]move, len(controls))
 	for i, c := range controls {
 		if moves[i] = (move{kind: kind, control: c}); value != nil {
-			moves[i].fills = []fill{{c, value(c)}}
+			moves[i].fills = []fill{{control: c, value: value(c)}}
 		}
 	}
 	return moves
@@ -99,6 +110,8 @@ func pagers(v *view) []move { return each(v.take(isPager), turn, nil) }
 // forms fills in the fields that belong with a button that sends them.
 func forms(v *view) []move {
 	var moves []move
+	v.free = append(v.free, v.waiting...)
+	defer v.take(func(c browser.Control) bool { return c.Disabled })
 	for _, button := range v.take(func(c browser.Control) bool {
 		return c.Role == "button" && (c.Form != 0 && c.Type == "submit" && !backsOut.MatchString(label(c)) || sender.MatchString(label(c))) &&
 			slices.ContainsFunc(v.all, func(field browser.Control) bool { return belongs(field, c) })
@@ -106,7 +119,7 @@ func forms(v *view) []move {
 		m := move{kind: submit, control: button}
 		for _, field := range v.all {
 			if belongs(field, button) && len(m.fills) < 20 {
-				m.fills = append(m.fills, fill{field, marker(field, len(m.fills))})
+				m.fills = append(m.fills, fill{control: field, value: marker(field, len(m.fills))})
 			}
 		}
 		moves = append(moves, m)
@@ -118,8 +131,8 @@ func forms(v *view) []move {
 }
 
 func belongs(field, button browser.Control) bool {
-	return field.Form == button.Form && !field.Disabled && !isSearchBox(field) && field.Type != "password" &&
-		(isText(field) || len(field.Choices) > 1 || isBox(field) && field.Role != "radio") && (field.Form != 0 || !framing(field) && (isText(field) || !isRecord(field)))
+	return field.Form == button.Form && !field.Disabled && !setsPageSize(field) && !isSearchBox(field) && field.Type != "password" &&
+		(isText(field) || isPicker(field) || len(field.Choices) > 1 || isBox(field) && field.Role != "radio") && (field.Form != 0 || !framing(field) && (isText(field) || !isRecord(field)))
 }
 
 func loneFields(v *view) []move {
@@ -134,9 +147,33 @@ func choices(v *view) []move {
 	return each(fields, choose, func(c browser.Control) string { return marker(c, 0) })
 }
 
+// itemMenus asks for the context menu of each list's first record. Its control stays free for a plain click.
+func itemMenus(v *view) []move {
+	var moves []move
+	for _, c := range v.all {
+		if isRecordLink(c) && c.Area != "dialog" && len(c.Cells) > 1 && c.Rows > 0 && fetched(c, v.data) && !commands(label(c)) && holds(v.fresh, c) &&
+			!slices.ContainsFunc(moves, func(m move) bool { return m.control.List == c.List }) {
+			moves = append(moves, move{kind: click, control: c, by: domain.RightClick})
+		}
+	}
+	return moves
+}
+
+// onSelection tries a toolbar's commands once more, now that an item is selected.
+func onSelection(v *view) []move {
+	var moves []move
+	for _, c := range v.all {
+		m := move{kind: click, control: c, again: true}
+		if v.selected && m.acts() && !isRecord(c) && !c.Disabled && !leaves(c) && !isText(c) && !isBox(c) && c.Choices == nil && !strings.Contains(strings.ToLower(label(c)), " all") {
+			moves = append(moves, m)
+		}
+	}
+	return moves
+}
+
 func buttons(v *view) []move {
 	return each(v.take(func(c browser.Control) bool {
-		return c.Choices == nil && c.Type != "password" && !backsOut.MatchString(label(c))
+		return c.Choices == nil && c.Type != "password" && !setsPageSize(c) && !backsOut.MatchString(label(c))
 	}), click, nil)
 }
 

@@ -4,68 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/net/html"
 
 	"mcpgen/apimode/traffic"
 	"mcpgen/templates/adapter/browser"
-	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
 
 // tenant keeps the explorer's clicks away from any other user of the browser.
 const tenant = "interact"
 
-// gate decides which of one probe's requests may leave the browser.
-type gate struct {
-	x *explorer
-
-	mu sync.Mutex
-	// move is the gesture in progress, and is nil while the page loads.
-	move *move
-	// read holds the addresses that the page has already read by itself.
-	read  map[string]bool
-	posts []string
-}
-
-func (g *gate) allow(request domain.Exchange) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	acting := g.move != nil && g.move.acts()
-	switch {
-	case acts(request) && !request.Reads(), request.Document && g.move != nil && (acting || acts(request)):
-		return false
-	case request.Document:
-		address, err := url.Parse(request.URL)
-		// Loading may pass through an identity provider, but a click may not leave the site.
-		return request.Reads() && err == nil && (g.move == nil || address.Host == g.x.origin.Host) && !page.Leaves(address.Path)
-	case request.Method == http.MethodPost && request.Reads():
-		return true
-	case request.Reads():
-		// A button that acts may do so by GET.
-		allowed := !acts(request) && (!acting || g.read[request.URL])
-		g.read[request.URL] = allowed
-		return allowed
-	case request.Method != http.MethodPost || acting:
-		return false
-	}
-	path := pathOf(request.URL)
-	if g.move != nil && (g.move.kind == search || g.move.kind == turn || g.move.kind == scroll) && g.move.explains(request) {
-		g.posts = append(g.posts, path)
-		return true
-	}
-	// The same address may also take writes, unless it says that it searches.
-	return (g.x.posts[path] || slices.Contains(g.posts, path)) && traffic.Searches(request)
-}
-
 // try reaches a probe's state in a fresh page, and watches its last move.
-func (x *explorer) try(ctx context.Context, p probe) outcome {
+func (x *explorer) try(ctx context.Context, p probe, login domain.Login, g *gate) outcome {
+	p.moves = slices.Clone(p.moves)
 	result := outcome{probe: p}
 	if address, err := url.Parse(p.url); err == nil && x.Pace != nil {
 		if result.err = x.Pace(ctx, address); result.err != nil {
@@ -74,13 +32,15 @@ func (x *explorer) try(ctx context.Context, p probe) outcome {
 	}
 	ctx, cancel := context.WithTimeout(ctx, max(probeTimeout, x.Settings.Timeout))
 	defer cancel()
-	g := &gate{x: x, read: map[string]bool{}}
-	tab, err := x.Browser.Open(ctx, domain.Visit{Tenant: tenant, URL: p.url, Login: x.login, Allow: g.allow, Record: true})
+	tab, err := x.Browser.Open(ctx, domain.Visit{Tenant: tenant, URL: p.url, Login: login, Allow: g.allow, Record: true})
 	if err != nil {
 		result.err = err
 		return result
 	}
 	defer tab.Close()
+	tab.DeclineConsent(ctx)
+	p.greeting = dismiss(ctx, tab, p.greeting, p.first)
+	result.probe = p
 
 	scene := &traffic.Scene{At: time.Now(), Record: p.record}
 	if p.via != nil {
@@ -89,7 +49,10 @@ func (x *explorer) try(ctx context.Context, p probe) outcome {
 	earlier := 0
 	for i := range p.moves {
 		m := &p.moves[i]
-		earlier = len(tab.Traffic())
+		m.fills = slices.Clone(m.fills) // playing them notes what was chosen
+		if earlier = len(tab.Traffic()); i == len(p.moves)-1 && m.switches() {
+			result.kept, _ = tab.Controls(ctx) // the move reports a page that has gone
+		}
 		if result.err = m.play(ctx, tab, g); result.err != nil {
 			return result
 		}
@@ -98,6 +61,7 @@ func (x *explorer) try(ctx context.Context, p probe) outcome {
 	if n := len(p.moves); n > 1 && (generic.MatchString(scene.Label) || strings.HasPrefix(label(p.moves[n-2].control), scene.Label)) {
 		scene.Label = cmp.Or(label(p.moves[n-2].control), scene.Label) // what was asked for, not its "OK"
 	}
+	result.scriptBytes = tab.ScriptBytes()
 	result.sent = len(p.moves) > 0 && tab.Sent(ctx)
 	snapshot, err := tab.Snapshot(ctx)
 	if err == nil {
@@ -123,24 +87,8 @@ func (m *move) play(ctx context.Context, tab *browser.Page, g *gate) error {
 	if m.kind == scroll {
 		return tab.Do(ctx, domain.Step{Do: domain.Scroll, Value: "4"}, nil)
 	}
-	use := func(wanted browser.Control, gesture domain.Gesture, value string) error {
-		// A large app may still be starting, behind a page that looks ready.
-		for wait := 100 * time.Millisecond; wait < 2*time.Second; wait *= 2 {
-			controls, err := tab.Controls(ctx)
-			if err != nil {
-				return err
-			}
-			controls = slices.DeleteFunc(controls, func(c browser.Control) bool { return !identical(c, wanted) })
-			if len(controls) > 0 {
-				return tab.Use(ctx, controls[max(0, slices.IndexFunc(controls, func(c browser.Control) bool { return c.Item == wanted.Item }))], gesture, value)
-			}
-			time.Sleep(wait)
-		}
-		return errors.New("the control has gone")
-	}
-	for _, f := range m.fills {
-		err := use(f.control, f.gesture(), f.value)
-		if err != nil && (m.kind != submit || ctx.Err() != nil) {
+	for i := range m.fills {
+		if err := m.fills[i].play(ctx, tab); err != nil && (m.kind != submit || ctx.Err() != nil) {
 			return err
 		}
 	}
@@ -150,7 +98,51 @@ func (m *move) play(ctx context.Context, tab *browser.Page, g *gate) error {
 	case search, enter:
 		return tab.Do(ctx, domain.Step{Do: domain.Press, Value: "Enter"}, nil)
 	}
-	return use(m.control, m.gesture(), "")
+	return use(ctx, tab, m.control, m.gesture(), "")
+}
+
+// play fills in a field. Of a scripted select it takes the last option, and notes what there was to choose from.
+func (f *fill) play(ctx context.Context, tab *browser.Page) error {
+	if !isPicker(f.control) {
+		return use(ctx, tab, f.control, f.gesture(), f.value)
+	}
+	if err := use(ctx, tab, f.control, domain.Click, ""); err != nil {
+		return err
+	}
+	options, err := tab.Controls(ctx)
+	options = slices.DeleteFunc(options, func(c browser.Control) bool {
+		return c.Role != "option" || c.Disabled || !plainName.MatchString(c.Name)
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(options) == 0 && isText(f.control):
+		return use(ctx, tab, f.control, domain.Fill, f.value)
+	case len(options) == 0:
+		return tab.Do(ctx, domain.Step{Do: domain.Press, Value: "Escape"}, nil)
+	}
+	f.options, f.value = options, options[len(options)-1].Name
+	return tab.Use(ctx, options[len(options)-1], domain.Click, "")
+}
+
+var plainName = regexp.MustCompile(`[\pL\pN]`)
+
+func use(ctx context.Context, tab *browser.Page, wanted browser.Control, gesture domain.Gesture, value string) error {
+	// A large app may still be starting, behind a page that looks ready.
+	for wait := 100 * time.Millisecond; ; wait *= 2 {
+		controls, err := tab.Controls(ctx)
+		if err != nil {
+			return err
+		}
+		controls = slices.DeleteFunc(controls, func(c browser.Control) bool { return !identical(c, wanted) })
+		if len(controls) > 0 {
+			return tab.Use(ctx, controls[max(0, slices.IndexFunc(controls, func(c browser.Control) bool { return c.Item == wanted.Item }))], gesture, value)
+		}
+		if wait > time.Second {
+			return errors.New("the control has gone")
+		}
+		time.Sleep(wait)
+	}
 }
 
 func identical(a, b browser.Control) bool {
@@ -164,29 +156,18 @@ func (m *move) describe(scene *traffic.Scene, afresh bool) {
 		scene.Inputs = nil // otherwise this move confirms the form before it
 	}
 	for _, f := range m.fills {
-		input := traffic.Input{Label: caption(f.control), Key: f.control.Key, Type: f.control.Type, Value: f.value,
+		input := traffic.Input{Label: caption(f.control), Key: f.control.Key, Type: f.control.Type, Value: f.value, Initial: f.control.Value,
 			Required: f.control.Required, Search: m.kind == search, Choices: f.control.Choices, Values: f.control.Values}
-		if f.control.Choices != nil {
+		for _, option := range f.options {
+			input.Choices, input.Values = append(input.Choices, option.Name), append(input.Values, cmp.Or(option.Value, option.Name))
+		}
+		if input.Choices != nil {
 			input.Type = "select"
 		} else if isBox(f.control) {
-			input.Type = "checkbox"
+			input.Type, input.Initial = "checkbox", strconv.FormatBool(f.control.Checked)
 		}
 		scene.Inputs = append(scene.Inputs, input)
 	}
-}
-
-// explains reports whether a POST can be the move's own, and not one that merely
-// happened at the same time: it holds what was typed, or it names a page.
-func (m *move) explains(request domain.Exchange) bool {
-	sent := strings.ToLower(request.URL + " " + request.Body)
-	if saves.MatchString(pathOf(request.URL)) {
-		return false
-	}
-	if m.kind == search {
-		typed := strings.ToLower(m.fills[0].value)
-		return strings.Contains(sent, typed) || strings.Contains(sent, strings.ToLower(url.QueryEscape(typed)))
-	}
-	return pageWord.MatchString(sent)
 }
 
 // readable gives all the text that a person could read on a page, and its named tokens.

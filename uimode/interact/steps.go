@@ -41,7 +41,7 @@ func (x *explorer) inBrowser(covered map[*traffic.Scene]bool, unsendable []*traf
 			continue
 		}
 		s, ok := scriptOf(result)
-		if !ok {
+		if !ok || slices.ContainsFunc(result.probe.moves, func(m move) bool { return x.unsure[signature(m.control)] && !commands(label(m.control)) }) {
 			continue
 		}
 		s.wrote = result.sent || slices.Contains(unsendable, result.scene) && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return e.Blocked })
@@ -195,7 +195,7 @@ func pageWrite(s *script, result outcome, _ *page.Page) string {
 
 func pageRecord(s *script, result outcome, shown *page.Page) string {
 	moves := result.probe.moves
-	if len(moves) == 0 || !isRecordLink(moves[len(moves)-1].control) || moves[len(moves)-1].acts() || moves[len(moves)-1].control.Area == "dialog" {
+	if len(moves) == 0 || !isRecordLink(moves[len(moves)-1].control) || moves[len(moves)-1].acts() || moves[len(moves)-1].control.Area == "dialog" || moves[len(moves)-1].by == domain.RightClick {
 		return ""
 	}
 	before := parse(result.probe.beforeHTML, result.scene.Page)
@@ -269,7 +269,7 @@ func actTool() plan.Tool {
 		return &plan.Schema{Type: plan.Types{"string"}, Description: description}
 	}
 	step := &plan.Schema{Type: plan.Types{"object"}, Required: []string{"do"}, Properties: plan.Properties{
-		{Name: "do", Schema: &plan.Schema{Type: plan.Types{"string"}, Enum: []domain.JSON{`"click"`, `"double_click"`, `"fill"`, `"choose"`, `"press"`}}},
+		{Name: "do", Schema: &plan.Schema{Type: plan.Types{"string"}, Enum: []domain.JSON{`"click"`, `"double_click"`, `"right_click"`, `"fill"`, `"choose"`, `"press"`}}},
 		{Name: "role", Schema: text("button, link, textbox, combobox, checkbox, tab or menuitem")},
 		{Name: "name", Schema: text("The element's visible text or label, whole")},
 		{Name: "row", Schema: text("The text of a cell, to look only in that list item")},

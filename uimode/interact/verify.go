@@ -61,10 +61,10 @@ func (c *checker) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // sift keeps the reads that give what the page got, and notes the others as
-// dropped. A write cannot be tried, so it is kept unless no read works at all.
+// dropped. What the page was not let send cannot be tried, so it is kept unless no read works at all.
 func (c *checker) sift(ctx context.Context, findings []traffic.Finding) (kept, failed []traffic.Finding) {
 	for _, finding := range findings {
-		if finding.Tool.Risk != domain.Read {
+		if api := finding.Tool.Routes[0].API; finding.Tool.Risk != domain.Read || api != nil && api.Seen.Unanswered {
 			kept = append(kept, finding)
 			continue
 		}

@@ -24,10 +24,12 @@ var (
 	starts = regexp.MustCompile(`(?i)^(check|test|scan|verify|validate|export|build|ping)\b`)
 	// display matches what changes the language or the look, which later probes would inherit.
 	display = regexp.MustCompile(`(?i)^(english|deutsch|français|español)\b|language|locale|translations|theme|(dark|light)[ -]?(mode)?$`)
+	// consents matches a button that agrees to cookies.
+	consents = regexp.MustCompile(`(?i)^(accept|allow|agree)( all)?( cookies)$|^(accept|allow) all$`)
 	// opener matches a button that shows a form.
 	opener = regexp.MustCompile(`(?i)^(edit|new|add|create|rename|compose|reply|pencil|pen|plus|\+)(\b|$)`)
 	// sender matches a button that sends a form.
-	sender = regexp.MustCompile(`(?i)^(save|create|add|send|submit|apply|update|post|rename|ok|done|run|execute|go|comment|invite|publish|search|find|filter)\b`)
+	sender = regexp.MustCompile(`(?i)^(save|create|add|send|submit|apply|update|post|rename|ok|done|run|execute|comment|invite|publish|search|find|filter|change|set|confirm)\b|^go$`)
 	// backsOut matches a button that undoes the step before it.
 	backsOut  = regexp.MustCompile(`(?i)^(cancel|close|dismiss|back|no|×|x|x-lg|times|skip to .*|copy\b.*|print|download\b.*)$`)
 	searching = regexp.MustCompile(`(?i)search|filter|find|look ?up|suche|recherch|buscar|cerca|zoek|szukaj|поиск|検索|搜索|^q$`)
@@ -38,6 +40,7 @@ var (
 	// saves matches addresses that keep or count what a person searched for.
 	saves    = regexp.MustCompile(`(?i)histor|recent|pref|setting|state|draft|track|event|analytic|metric|telemetr|/log`)
 	download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|ico|mp[34]|json|xml|txt|eml)$|/(api|raw|download)/`)
+	wayBack  = regexp.MustCompile(`(?i)^(return|redirect|back|refer)`)
 	digitRun = regexp.MustCompile(`\s*\d[\d,.]*`)
 	withID   = regexp.MustCompile(`[^/#]*\d[^/#]*|[A-Za-z]{20,}`)
 	prefixed = regexp.MustCompile(`^\pL+:`)
@@ -111,7 +114,7 @@ func framing(c browser.Control) bool {
 
 // isRecord reports whether a control is in an item of a list of records.
 func isRecord(c browser.Control) bool {
-	return c.List != 0 && !framing(c) && c.Role != "tab" && c.Role != "menuitem" && (len(c.Cells) > 1 && c.Rows > 0 || c.Rows > 1 && len(c.Cells) > 0)
+	return c.List != 0 && !framing(c) && !heads(c) && c.Role != "tab" && c.Role != "menuitem" && (len(c.Cells) > 1 && c.Rows > 0 || c.Rows > 1 && len(c.Cells) > 0)
 }
 
 // isRecordLink reports whether a control is the item itself or its title, and not a button that each item has.
@@ -120,6 +123,20 @@ func isRecordLink(c browser.Control) bool { return isRecord(c) && c.Own && !isTe
 func isText(c browser.Control) bool {
 	return c.Choices == nil && c.Type != "password" && (c.Role == "textbox" || c.Role == "searchbox" || c.Role == "spinbutton" ||
 		c.Role == "combobox" && c.Type != "" && c.Type != "button" && c.Type != "submit")
+}
+
+// isPicker reports whether a control is a select that a script draws, whose options show only once it is opened.
+func isPicker(c browser.Control) bool {
+	return c.Role == "combobox" && c.Choices == nil && !isSearchBox(c)
+}
+
+func setsPageSize(c browser.Control) bool {
+	return isPicker(c) && c.Form == 0 && pageSize.MatchString(label(c))
+}
+
+// heads reports whether a control is in a table's heading, where it only sorts or selects everything.
+func heads(c browser.Control) bool {
+	return (c.Area == "thead" || c.Area == "columnheader") && !isText(c) && c.Choices == nil
 }
 
 func isBox(c browser.Control) bool {
@@ -143,7 +160,9 @@ func shapeOf(address string) string {
 	}
 	route, query, _ := strings.Cut(parsed.Fragment, "?")
 	keys, _ := url.ParseQuery(parsed.RawQuery + "&" + query) // what does not parse does not count
-	maps.DeleteFunc(keys, func(key string, _ []string) bool { return pageWord.MatchString(key) && len(keys) > 1 })
+	maps.DeleteFunc(keys, func(key string, _ []string) bool {
+		return pageWord.MatchString(key) && len(keys) > 1 || wayBack.MatchString(key)
+	})
 	return withID.ReplaceAllString(strings.TrimSuffix(parsed.Path+"#"+route, "#"), "*") + "?" + strings.Join(slices.Sorted(maps.Keys(keys)), "&")
 }
 

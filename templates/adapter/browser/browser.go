@@ -57,6 +57,9 @@ func (b *Browser) Visit(ctx context.Context, visit domain.Visit) (domain.Snapsho
 		return domain.Snapshot{}, err
 	}
 	defer page.Close()
+	if len(visit.Steps) > 0 {
+		page.DeclineConsent(ctx)
+	}
 	for _, step := range visit.Steps {
 		if err := page.Do(ctx, step, visit.Args); err != nil {
 			return domain.Snapshot{}, err

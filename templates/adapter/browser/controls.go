@@ -23,6 +23,8 @@ type Control struct {
 	Href string
 	// Choices are a select's texts, and Values what it sends for each.
 	Choices, Values []string
+	// Value is what a field holds, or what an option of a scripted select stands for.
+	Value string
 	// Checked is set for a box that is ticked.
 	Checked  bool
 	Required bool

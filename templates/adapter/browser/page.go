@@ -21,15 +21,19 @@ var (
 	watchScript string
 	//go:embed page/snapshot.js
 	snapshotScript string
+	//go:embed page/storage.js
+	storageScript string
 	//go:embed page/controls.js
 	controlsScript string
+	//go:embed page/consent.js
+	consentScript string
 	//go:embed page/steps.js
 	stepsScript string
 
 	// pageScript runs before a document's own scripts. Its parts share one scope,
 	// and add what Go calls to `api`.
 	pageScript = `(() => { const api = globalThis[Symbol.for("mcp.page")] = {};` +
-		watchScript + snapshotScript + controlsScript + stepsScript + `})();`
+		watchScript + snapshotScript + storageScript + controlsScript + consentScript + stepsScript + `})();`
 )
 
 // Page is an open page. Its methods are for one goroutine at a time.

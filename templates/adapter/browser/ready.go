@@ -21,8 +21,12 @@ const (
 	// knownPollAfter is the same for an address that has hung before. If it was only
 	// slow, it can still end in time and be waited for again.
 	knownPollAfter = 500 * time.Millisecond
+	// pollPause is the least time between two rounds of polling.
+	pollPause = 400 * time.Millisecond
 	// restlessAfter is how long a page that never stops changing is waited for.
 	restlessAfter = 3 * time.Second
+	// restlessLooks is how often it is looked at first, so that a busy machine does not cut the wait short.
+	restlessLooks = 12
 	// maxExchanges bounds the record of a page that keeps asking.
 	maxExchanges = 2000
 )
@@ -36,13 +40,17 @@ type network struct {
 	exchanges []*domain.Exchange
 	byID      map[proto.NetworkRequestID]*domain.Exchange
 	// asks counts the current step's requests by address, to tell polling.
-	asks map[string]int
+	asks    map[string]int
+	askedAt map[string]time.Time
 	// events counts requests and dialogs.
 	events     int
 	navigating bool
 	// stirred wakes whoever waits for the requests to end.
 	stirred chan struct{}
 	status  int
+	// scripts are the requests for scripts, and scriptBytes their length so far.
+	scripts     map[proto.NetworkRequestID]bool
+	scriptBytes int
 }
 
 // flight is a request that the page is waiting for.
@@ -55,7 +63,7 @@ type flight struct {
 
 func newNetwork() network {
 	return network{
-		pending: map[proto.NetworkRequestID]flight{}, asks: map[string]int{},
+		pending: map[proto.NetworkRequestID]flight{}, asks: map[string]int{}, askedAt: map[string]time.Time{}, scripts: map[proto.NetworkRequestID]bool{},
 		stirred: make(chan struct{}, 1), byID: map[proto.NetworkRequestID]*domain.Exchange{},
 	}
 }
@@ -86,6 +94,13 @@ func (p *Page) Traffic() []domain.Exchange {
 	return traffic
 }
 
+// ScriptBytes gives the length of the scripts that the page has loaded.
+func (p *Page) ScriptBytes() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.scriptBytes
+}
+
 // observe follows the page's requests and navigations.
 func (p *Page) observe(event *cdp.Event) {
 	p.mu.Lock()
@@ -111,6 +126,11 @@ func (p *Page) observe(event *cdp.Event) {
 			waiting.vital, waiting.since = false, time.Now().Add(time.Second-pollAfter)
 			waiting.address = ""
 			p.pending[e.RequestID] = waiting
+		}
+	})
+	on(event, func(e *proto.NetworkDataReceived) {
+		if p.scripts[e.RequestID] {
+			p.scriptBytes += e.DataLength
 		}
 	})
 	on(event, func(e *proto.NetworkLoadingFinished) {
@@ -144,16 +164,28 @@ func (p *Page) requested(e *proto.NetworkRequestWillBeSent) {
 	case proto.NetworkResourceTypeDocument:
 		p.pending[e.RequestID] = flight{address, time.Now(), e.FrameID == proto.PageFrameID(p.tab.target)}
 	case proto.NetworkResourceTypeScript, proto.NetworkResourceTypeStylesheet:
+		p.scripts[e.RequestID] = e.Type == proto.NetworkResourceTypeScript
 		if e.LoaderID != "" { // a worker's script ends in the worker's session
 			p.pending[e.RequestID] = flight{address, time.Now(), false}
 		}
 	case proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch:
-		request := e.Request.URL + e.Request.PostData
-		p.events++
-		if p.asks[request]++; p.asks[request] <= 2 && !pollAddress.MatchString(e.Request.URL) {
+		if !p.polls(e.Request, address) {
+			p.events++
 			p.pending[e.RequestID] = flight{address, time.Now(), p.write && e.Request.Method != "GET"}
 		}
 	}
+}
+
+// polls reports whether a request is one that the page keeps repeating. Its query may
+// count up, so coming back to an address after a pause is a repeat too.
+func (n *network) polls(request *proto.NetworkRequest, address string) bool {
+	whole := request.URL + request.PostData
+	n.asks[whole]++
+	if time.Since(n.askedAt[address]) > pollPause {
+		n.asks[request.Method+address]++
+	}
+	n.askedAt[address] = time.Now()
+	return n.asks[whole] > 2 || n.asks[request.Method+address] > 3 || pollAddress.MatchString(request.URL)
 }
 
 func (p *Page) keepReply(id proto.NetworkRequestID, exchange *domain.Exchange) {
@@ -223,7 +255,7 @@ type calm struct {
 // no short timer is due, and the document has stopped growing.
 func (p *Page) settle(ctx context.Context) error {
 	quietSince := time.Now()
-	for failures := 0; ; {
+	for failures, looks := 0, 0; ; {
 		if p.waiting(false) {
 			select {
 			case <-p.stirred:
@@ -249,8 +281,9 @@ func (p *Page) settle(ctx context.Context) error {
 		switch {
 		case p.waiting(state.Loading):
 			quietSince = time.Now()
-		case state.Still && !state.Loading && p.activity() == before, time.Since(quietSince) > restlessAfter:
+		case state.Still && !state.Loading && p.activity() == before, time.Since(quietSince) > restlessAfter && looks > restlessLooks:
 			return nil
 		}
+		looks++
 	}
 }

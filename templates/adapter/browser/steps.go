@@ -132,6 +132,9 @@ func (p *Page) use(ctx context.Context, control *Control, gesture domain.Gesture
 	if err := p.settle(ctx); err != nil {
 		return err
 	}
+	if hurried, _ := call[bool](ctx, p, "hurry", 0); hurried { // a page that has gone holds nothing back
+		return p.settle(ctx)
+	}
 	if gesture == domain.Choose && aimed.Next == "click" {
 		return p.do(ctx, domain.Step{Do: domain.Click, Role: "option", Name: value}, "", nil)
 	}
@@ -159,6 +162,12 @@ func (p *Page) input(ctx context.Context, aimed aim, gesture domain.Gesture, val
 	case aimed.Next == "click":
 		down := proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMousePressed,
 			X: aimed.X, Y: aimed.Y, Button: proto.InputMouseButtonLeft, ClickCount: 1}
+		if gesture == domain.RightClick {
+			down.Button = proto.InputMouseButtonRight
+			if err := tab.send(proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseMoved, X: aimed.X, Y: aimed.Y}); err != nil {
+				return err
+			}
+		}
 		up := down
 		up.Type = proto.InputDispatchMouseEventTypeMouseReleased
 		if err := tab.send(down, up); err != nil || gesture != domain.DoubleClick {

@@ -110,3 +110,35 @@ func TestWritesAreCheckedAndCallersStepsAreFollowed(t *testing.T) {
 		t.Errorf("a wrong name: %v", err)
 	}
 }
+
+func TestAReadLeavesNothingForTheNext(t *testing.T) {
+	s := newStage(t, map[string]string{"/{$}": `<meta charset=utf-8><p id=p></p><button id=b>Filter</button><script>
+		const draw = () => p.textContent = "has " + [localStorage.getItem("a"), localStorage.b, sessionStorage.c, localStorage.token].join("/") + ".";
+		b.onclick = () => { localStorage.setItem("a", 1); localStorage.b = 2; sessionStorage.c = 3; localStorage.token = 4; draw() }; draw()</script>`})
+	holds(t, show(t, shared, domain.Visit{URL: s.URL, Steps: []domain.Step{click("Filter")}}).HTML, "has 1/2/3/4.")
+	holds(t, show(t, shared, domain.Visit{URL: s.URL}).HTML, "has ///4.")
+}
+
+func TestAWriteHeldBackForUndoIsSent(t *testing.T) {
+	s := newStage(t, map[string]string{"/{$}": `<div id=menu></div><table id=rows><tr><td>Ann<td>7<tr><td>Bo<td>9</table><script>
+		rows.addEventListener("click", () => {});
+		rows.oncontextmenu = ({target}) => {
+			menu.innerHTML = "<button>Remove</button>";
+			menu.firstChild.onclick = () => { menu.innerHTML = "<button>Undo</button>"; setTimeout(() => fetch("/" + target.parentNode.cells[0].textContent, {method: "POST"}), 9000) };
+		}</script>`})
+	remove := click("Remove")
+	remove.Writes = true
+	show(t, shared, domain.Visit{URL: s.URL, Write: true, Args: domain.Args{"who": `"Bo"`}, Steps: []domain.Step{{Do: domain.RightClick, Row: "who"}, remove}})
+	if got := s.written(); len(got) != 1 || got[0] != "/Bo" {
+		t.Errorf("sent %q", got)
+	}
+}
+
+func TestConsentIsDeclined(t *testing.T) {
+	s := newStage(t, map[string]string{"/{$}": `<button onclick="this.after('opened')">Open</button>
+		<dialog id=d>We use cookies <button onclick="d.close(); d.after('all')">Accept all</button><button onclick="d.close(); d.after('said no')">Reject all</button></dialog>
+		<script>d.showModal()</script>`})
+	html := show(t, shared, domain.Visit{URL: s.URL, Steps: []domain.Step{click("Open")}}).HTML
+	holds(t, html, "</button>opened")
+	holds(t, html, "</dialog>said no")
+}

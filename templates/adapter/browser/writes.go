@@ -61,9 +61,9 @@ func (p *Page) follow(ctx context.Context, list domain.JSON) error {
 		if given.Row != "" {
 			step.Row = "row"
 		}
-		err := error(domain.Errorf(domain.ValidationError, "do must be click, double_click, fill, choose or press"))
+		err := error(domain.Errorf(domain.ValidationError, "do must be click, double_click, right_click, fill, choose or press"))
 		switch given.Do {
-		case domain.Click, domain.DoubleClick, domain.Fill, domain.Choose, domain.Press:
+		case domain.Click, domain.DoubleClick, domain.RightClick, domain.Fill, domain.Choose, domain.Press:
 			err = p.Do(ctx, step, domain.Args{"row": domain.Quote(given.Row)})
 		}
 		if known, ok := errors.AsType[*domain.Error](err); ok {

@@ -45,7 +45,7 @@ func (r *runner) runSeen(ctx context.Context, call domain.Call, base string) (do
 	if err != nil {
 		return domain.Reply{}, err
 	}
-	if call.Tool.Risk != domain.Read {
+	if call.Tool.Risk != domain.Read || api.Seen.Unanswered {
 		return domain.Reply{Data: sifter{Seen: api.Seen}.sift(data, "", false)}, nil
 	}
 	if api.Seen.Text {
@@ -158,6 +158,9 @@ func listed(call domain.Call, pages *pager, data domain.JSON, request *request, 
 	if list == "null" || list == "" && total == "0" {
 		list = "[]"
 	}
+	if seen.Keyed != "" && list.IsObject() {
+		list = unkeyed(list, seen.Keyed)
+	}
 	if !list.IsList() {
 		return domain.Reply{}, siteChanged("its API's reply has no list where it had one")
 	}
@@ -187,6 +190,16 @@ func listed(call domain.Call, pages *pager, data domain.JSON, request *request, 
 	}
 	reply.Data, reply.Items = rawjson.List(items), ""
 	return reply, nil
+}
+
+// unkeyed turns an object of records into a list of them, each with its key as a field.
+func unkeyed(records domain.JSON, name string) domain.JSON {
+	var items []domain.JSON
+	for _, m := range rawjson.Members(records) {
+		fields := slices.DeleteFunc(rawjson.Members(m.Value), func(f rawjson.Member) bool { return f.Name == name })
+		items = append(items, rawjson.Object(slices.Insert(fields, 0, rawjson.Member{Name: name, Value: domain.Quote(m.Name)})))
+	}
+	return rawjson.List(items)
 }
 
 // field follows a dotted path, and gives nothing where it leads nowhere.

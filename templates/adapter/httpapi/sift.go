@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,11 @@ func (s sifter) record(value domain.JSON, item bool) (domain.JSON, error) {
 	for i, m := range fields {
 		if name := s.Rename[m.Name]; name != "" && field(value, name) == "" {
 			fields[i].Name = name
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(s.Rename)) {
+		if nested := field(value, path); strings.Contains(path, ".") && nested != "" && field(value, s.Rename[path]) == "" {
+			fields = slices.Insert(fields, 0, rawjson.Member{Name: s.Rename[path], Value: nested})
 		}
 	}
 	for _, name := range s.Carry {

@@ -110,6 +110,11 @@ func (f filler) lookUp(name string) domain.JSON {
 	if path, ok := strings.CutPrefix(name, "@"); ok {
 		return field(f.current, path)
 	}
+	if past, ok := strings.CutPrefix(name, "#page+"); ok {
+		offset, _ := strconv.Atoi(f.args["#page"].Text()) // the first page has none
+		length, _ := strconv.Atoi(past)
+		return number(offset + length)
+	}
 	if name == "#uuid" {
 		return domain.Quote(newUUID())
 	}

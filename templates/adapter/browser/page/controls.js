@@ -12,7 +12,7 @@ const ROLES = new Set(
 );
 const INPUT_ROLES = { checkbox: "checkbox", radio: "radio", search: "searchbox", number: "spinbutton", range: "slider",
   submit: "button", button: "button", reset: "button", image: "button", hidden: "", file: "" };
-const AREAS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], nav, [role=navigation], [role=menu], header, footer, aside, form, main";
+const AREAS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], nav, [role=navigation], [role=menu], header, footer, aside, form, main, thead, [role=columnheader]";
 
 /** @type {WeakRef<Element>[]} */
 const referenced = [];
@@ -42,6 +42,7 @@ function textsOf(node, texts = []) {
 function roleOf(element) {
   const tag = element.localName;
   if (ROLES.has(element.getAttribute("role"))) return element.getAttribute("role");
+  if (element.matches("input[aria-hidden=true]:not([type=checkbox], [type=radio])")) return ""; // it only holds a widget's value
   if (tag === "input") return INPUT_ROLES[element.type] ?? "textbox";
   if (tag === "a" && element.hasAttribute("href")) return "link";
   if (tag === "button" || tag === "summary") return "button";
@@ -49,18 +50,24 @@ function roleOf(element) {
   if (tag === "textarea" || (element.isContentEditable && !element.parentElement?.isContentEditable)) return "textbox";
   if (tag === "label" || tag === "body") return "";
   // An item that takes the focus, or says that it is selected, is one that a person can open.
-  if (element.matches("li, tr, [role=row]") && element.matches("[tabindex], [aria-selected], [draggable=true]") && !element.querySelector("a[href], button")) return "button";
+  // So is a row for whose clicks a script listens, on the row or on its table.
+  if (element.matches("li, tr, [role=row]") && !element.querySelector("a[href], button")) {
+    if (element.matches("[tabindex], [aria-selected], [draggable=true]") || listening.has(element)) return "button";
+    if (tag !== "li" && [element.parentElement, element.closest("table, [role=grid]")].some((list) => listening.has(list))) return "button";
+  }
+  if (element.querySelector(":scope > :is([role=combobox], textarea, input:not([type=checkbox], [type=radio], [type=hidden]))")) return ""; // it only frames a field
   const pointer = /** @param {?Element} e */ (e) => e && getComputedStyle(e).cursor === "pointer";
-  return element.onclick && !element.querySelector("a, button, input") || (pointer(element) && !pointer(parentOf(element))) ? "button" : "";
+  const handled = element.onclick || (listening.has(element) && element.childElementCount < 6 && element.textContent.length < 200);
+  return (handled && !element.querySelector("a, button, input, select, textarea, tr, li")) || (pointer(element) && !pointer(parentOf(element))) ? "button" : "";
 }
 
 /** @param {Element} element @returns {string} What a screen reader would call it. */
 function nameOf(element) {
   const root = element.getRootNode();
-  const labels = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => root.getElementById(id)?.textContent);
+  const labels = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => (id !== element.id || !element.matches("[role=combobox]") ? root.getElementById(id)?.textContent : ""));
   const field = element.matches("input, textarea, select") || element.isContentEditable;
   return (
-    tidy(labels.join(" ")) ||
+    tidy(labels.join(" ")).replace(/\s*[:*]+$/, "") ||
     tidy(element.getAttribute("aria-label")) ||
     tidy([...(element.labels ?? [])].flatMap((label) => textsOf(label)).join(" ")).replace(/\s*[:*]+$/, "") ||
     tidy(field ? (INPUT_ROLES[element.type] === "button" ? element.value || element.alt : "") : textsOf(element).join(" ")) ||
@@ -123,6 +130,12 @@ function around(element, selector) {
   return element;
 }
 
+/** @param {Element} element @returns {string|undefined} What a field holds, unless that is a password or a long text. */
+function valueOf(element) {
+  if (!element.matches("select, textarea, input:not([type=password], [type=checkbox], [type=radio])")) return undefined;
+  return element.value.length <= 100 ? element.value : undefined;
+}
+
 /** @param {Element} element @param {Map<Element, string[]>} cells A cache of items' texts. @returns {Control} */
 function describe(element, cells = new Map()) {
   const item = itemOf(element);
@@ -143,21 +156,29 @@ function describe(element, cells = new Map()) {
     href: typeof element.href === "string" && !/^(#?$|javascript:)/.test(element.getAttribute("href") ?? "") ? element.href : "",
     choices: element.localName === "select" ? [...element.options].map((option) => tidy(option.text)) : undefined,
     values: element.localName === "select" ? [...element.options].map((option) => option.value) : undefined,
+    value: element.matches("[role=option]") ? (element.getAttribute("data-value") ?? element.getAttribute("value")) : valueOf(element),
     checked: element.checked === true || element.ariaChecked === "true",
     required: element.required || element.ariaRequired === "true",
     disabled: element.matches(":disabled, [aria-disabled=true], .disabled"),
     opens: element.matches("summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false], [data-bs-toggle], [data-toggle]"),
-    form: refOf(element.form ?? dialog),
+    form: refOf(element.form ?? around(element, "form") ?? dialog),
     list: refOf(item && parentOf(item)),
     item: item?.parentNode ? [...item.parentNode.children].indexOf(item) : 0,
     cells: cells.get(item),
   };
 }
 
+/** @param {HTMLElement} box One with no height. @returns {boolean} Whether it hides what it holds, as a closed panel does. */
+function folded(box) {
+  const floats = /** @param {Element} e */ (e) => /fixed|absolute/.test(getComputedStyle(e).position);
+  return getComputedStyle(box).overflowY === "hidden" && ![...box.querySelectorAll(":scope > *, :scope > * > *")].some((e) => e.offsetHeight > 100 && floats(e));
+}
+
 /** @param {Node} node @param {Element[]} found @returns {Element[]} The visible controls under node. */
 function controlsIn(node, found = []) {
   for (const child of childrenOf(node)) {
     if (child.nodeType !== Node.ELEMENT_NODE || child.inert || !visible(child)) continue;
+    if (child.offsetHeight === 0 && child.firstElementChild && folded(child)) continue;
     if (roleOf(child)) {
       const box = child.getBoundingClientRect();
       if (box.right > 0 && (box.width > 1 || child.labels?.length)) found.push(child);

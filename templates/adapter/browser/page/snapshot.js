@@ -1,4 +1,4 @@
-// Writes out the page as a person sees it, and keeps its web storage.
+// Writes out the page as a person sees it.
 
 const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 const UNSEEN = new Set(["style", "noscript", "template"]);
@@ -70,23 +70,3 @@ function markup(node, judge) {
 
 /** @returns {{url: string, html: string}} */
 api.snapshot = () => ({ url: location.href, html: "<!DOCTYPE html>" + markup(document.documentElement, true).toWellFormed() });
-
-/** @returns {Object<string, string>} */
-api.storage = () => {
-  const kept = {};
-  try {
-    for (const [key, value] of Object.entries(localStorage)) kept["local:" + key] = value;
-    for (const [key, value] of Object.entries(sessionStorage)) kept["session:" + key] = value;
-  } catch {
-    // Error pages and sandboxed documents have no storage.
-  }
-  return kept;
-};
-
-/** @param {string} origin @param {Object<string, string>} kept */
-api.restore = (origin, kept) => {
-  if (location.origin !== new URL(origin).origin || window !== top) return;
-  for (const [key, value] of Object.entries(kept)) {
-    (key.startsWith("session:") ? sessionStorage : localStorage).setItem(key.slice(key.indexOf(":") + 1), value);
-  }
-};

@@ -60,6 +60,7 @@ function fill(field, value) {
 api.aim = ({ ref, gesture: kind, value, write }) => {
   const element = referenced[ref - 1]?.deref();
   if (write) for (const view of [globalThis, element?.ownerDocument.defaultView]) if (view) view[Symbol.for("mcp.write")] = true;
+  if (!write && kind !== "decline") forget();
   if (ref > 0 && !element?.isConnected) return { problem: "has left the page" };
   if (element?.matches(":disabled, [aria-disabled=true]")) return { problem: "is disabled" };
   if (element && element.ownerDocument !== document) observer.observe(element.ownerDocument, everything);
@@ -68,6 +69,8 @@ api.aim = ({ ref, gesture: kind, value, write }) => {
   beginGesture();
   if (kind === "press") return element?.focus(), {};
   if (kind === "fill" || (kind === "choose" && element.localName === "select")) return fill(element, value);
+  // The browser's own menu would take the next click.
+  if (kind === "right_click") addEventListener("contextmenu", (event) => event.preventDefault(), { once: true });
   // Clicking a field only moves the focus, and the current tab is already shown.
   gesture.changed = element.matches("input:not([type=submit], [type=button]), textarea, select, [aria-selected=true], [aria-current]");
   return pointAt(element);

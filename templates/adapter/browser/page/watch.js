@@ -6,11 +6,17 @@ const clock = performance.now.bind(performance);
 
 /** Timers up to this long are debounces and deferred renders. Longer ones are not waited for. */
 const SHORT_TIMER_MS = 1000;
+/** An app that offers "Undo" holds a write back for about this long. */
+const [UNDO_FROM_MS, UNDO_TO_MS] = [2000, 10000];
 /** How long a document that has work under way must go without a new element. */
 const STILL_MS = 40;
 
 /** @type {Set<number>} Short timers that have not fired. */
 const due = new Set();
+/** @type {Map<number, Function>} The last gesture's timers that may hold a write back. */
+const held = new Map();
+/** @type {WeakSet<EventTarget>} What has a listener for clicks. */
+const listening = new WeakSet();
 /** @type {Map<string, number>} How often each callback has fired since the last gesture. */
 const fired = new Map();
 /** @type {WeakMap<Element, ShadowRoot>} Closed roots included. */
@@ -25,7 +31,13 @@ let gesture = null;
 
 globalThis.setTimeout = new Proxy(setTimeout, {
   apply(set, _, [callback, delay, ...rest]) {
-    if (typeof callback !== "function" || delay > SHORT_TIMER_MS) return set(callback, delay, ...rest);
+    if (typeof callback !== "function") return set(callback, delay, ...rest);
+    if (delay > SHORT_TIMER_MS) {
+      const fire = () => (held.delete(id), callback.apply(globalThis, rest));
+      const id = set(fire, delay);
+      if (gesture && delay >= UNDO_FROM_MS && delay <= UNDO_TO_MS) held.set(id, fire);
+      return id;
+    }
     // A callback that keeps setting itself again is a clock or a poll.
     const source = delay + String(callback).slice(0, 200);
     const id = set(() => {
@@ -33,13 +45,21 @@ globalThis.setTimeout = new Proxy(setTimeout, {
       fired.set(source, (fired.get(source) ?? 0) + 1);
       callback.apply(globalThis, rest);
     }, delay);
-    if ((fired.get(source) ?? 0) < (delay > 100 ? 1 : 3) && (gesture || delay < SHORT_TIMER_MS)) due.add(id);
+    if ((fired.get(source) ?? 0) < (delay > 100 ? 1 : delay > 4 ? 3 : 40) && (gesture || delay < SHORT_TIMER_MS)) due.add(id);
     return id;
   },
 });
 for (const name of ["clearTimeout", "clearInterval"]) {
-  globalThis[name] = new Proxy(globalThis[name], { apply: (clear, _, [id]) => (due.delete(id), clear(id)) });
+  globalThis[name] = new Proxy(globalThis[name], { apply: (clear, _, [id]) => (due.delete(id), held.delete(id), clear(id)) });
 }
+
+/** @returns {boolean} Whether the page offered to undo the last gesture. If so, its wait is over. */
+api.hurry = () => {
+  const timers = [...held];
+  if (!timers.length || !controlsIn(document.body).some((control) => /^undo\b/i.test(nameOf(control)))) return false;
+  for (const [id, fire] of timers) clearTimeout(id), later(fire);
+  return true;
+};
 
 /** Whether the page uses anything whose work cannot be counted, and may draw later. */
 let uncountable = false;
@@ -62,6 +82,13 @@ const everything = { subtree: true, childList: true, characterData: true, attrib
 observer.observe(document, everything);
 addEventListener("change", (event) => event.target !== gesture?.focused && gesture && (gesture.changed = true), true);
 
+EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+  apply(add, target, args) {
+    if (target && (args[0] === "click" || args[0] === "dblclick")) listening.add(target);
+    return Reflect.apply(add, target, args);
+  },
+});
+
 Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
   apply(attach, host, options) {
     const root = attach.apply(host, options);
@@ -75,6 +102,7 @@ Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
 function beginGesture() {
   observer.takeRecords();
   fired.clear();
+  held.clear();
   [churnBefore, churn] = [churn, new WeakMap()];
   globalThis[Symbol.for("mcp.sent")] = 0;
   gesture = { url: location.href, changed: false, focused: document.activeElement?.matches("textarea, input:not([type=checkbox], [type=radio])") ? document.activeElement : null };
@@ -100,9 +128,12 @@ let loadingCalls = 0;
 api.calm = async () => {
   const careful = uncountable || gesture !== null;
   await new Promise((done) => {
+    const afterOtherTasks = () => scheduler.postTask(done, { priority: "background" });
     if (careful || loadingCalls || due.size) nextFrame(() => whenIdle(done));
-    else scheduler.postTask(done, { priority: "background" });
-    later(done, 100);
+    else afterOtherTasks();
+    // A page that animates on a busy machine is never idle, and one that computes has tasks for ever.
+    later(afterOtherTasks, 100);
+    later(done, 1000);
   });
   const sliding = document.getAnimations().some((a) => a.playState === "running" && a.effect?.getComputedTiming().endTime <= 500);
   const still = !due.size && !(gesture && sliding) && (!uncountable || clock() - grewAt >= STILL_MS) && document.readyState === "complete";
