@@ -102,6 +102,15 @@ func TestSecretGoesOnlyToItsOrigin(t *testing.T) {
 	equal(t, "once the secret is withdrawn", status(t, launch(t, database).hosted(server.ID)), http.StatusServiceUnavailable)
 }
 
+func TestAdviceOnSigningInSuitsTheBuilder(t *testing.T) {
+	shop, _, c := local(t)
+	const advice = "signs in only by its auth_provider"
+	shop.Routes.HandleFunc("GET /api/notes", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
+	bt.Connect(t, bt.Call[bt.Server](c, create, bt.Args{"spec_url": shop.SpecURL}).GatewayURL).Refuses("list_notes", nil, "401", advice)
+	page := shop.Publish("/login", `<html><h1>Sign in</h1><form method="post"><input name="user"><input type="password" name="pw"><button>Sign in</button></form></html>`)
+	c.Refuses("create_mcp_from_url", bt.Args{"url": page, "mode": "ui"}, "LOGIN_REQUIRED", advice)
+}
+
 func TestClientCredentials(t *testing.T) {
 	shop := bt.NewShop(t)
 	shop.Routes.HandleFunc("POST /token", func(w http.ResponseWriter, r *http.Request) {

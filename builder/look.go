@@ -85,7 +85,7 @@ func needsAuth(p *plan.Plan) bool { return p.Auth.Mode != "" && p.Auth.Mode != d
 func notes(p *plan.Plan) []string {
 	var respelled []string
 	for _, note := range p.Notes {
-		respelled = append(respelled, asArguments.Replace(note))
+		respelled = append(respelled, respell(note))
 	}
 	return respelled
 }

@@ -78,7 +78,7 @@ func (b *Builder) start(server *store.Server, p *plan.Plan) (*app.App, error) {
 	if err := b.lend(server, service, &settings); err != nil {
 		return nil, err
 	}
-	running, err := host.New(service, settings)
+	running, err := host.New(service, settings, respelling)
 	if err != nil {
 		return nil, explain(err)
 	}

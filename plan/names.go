@@ -12,7 +12,7 @@ import (
 // A nameRule tidies the words of an operation's own name.
 type nameRule func(words []string, route domain.Route) []string
 
-var nameRules = []nameRule{fromRouteIfSpelled, withoutMethodPrefix, withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb}
+var nameRules = []nameRule{fromRouteIfSpelled, withoutMethodPrefix, withoutRouteSuffix, withoutFrameworkWords, withVerbFirst, withVerb, withLetterFirst}
 
 // nameOf gives the name that a drafted tool would have if it were alone.
 func nameOf(t *Tool, kind Kind) string {
@@ -109,6 +109,15 @@ func withoutFrameworkWords(words []string, route domain.Route) []string {
 		words = words[1:]
 	}
 	return words
+}
+
+// withLetterFirst puts a verb before a name that starts with a digit, for which
+// some model providers refuse every tool of the server.
+func withLetterFirst(words []string, route domain.Route) []string {
+	if words[0][0] > '9' {
+		return words
+	}
+	return slices.Concat([]string{methodVerb(route, words[len(words)-1])}, words)
 }
 
 // verbIndex finds the verb of a name, or gives -1. A sure verb wins over an

@@ -13,6 +13,7 @@ func TestNameOfAnOperation(t *testing.T) {
 		{"getHTTPServerIDs", "GET /servers", "get_http_server_ids"},
 		{"search_books_search_post", "POST /search", "search_books"},
 		{"read_item_api_v1_items__item_id__get", "GET /items/{item_id}", "read_item"},
+		{"3dsChallenge", "POST /checks", "create_3ds_challenge"},
 		{"getUserUsingGET_1", "GET /users/{id}", "get_user"},
 		{"UsersController_findAll", "GET /users", "find_users_all"},
 		{"api_v1_books_partial_update", "PATCH /api/v1/books/{id}/", "patch_book"},

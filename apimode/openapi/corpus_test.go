@@ -114,7 +114,7 @@ func checkTools(p *plan.Plan, service *domain.Service) error {
 		if depth, count := measure(p.Tools[i].Input); depth > 10 || count > 5000 || !json.Valid([]byte(tool.Schema())) {
 			return fmt.Errorf("%s has a schema %d deep with %d parts, or that is not JSON", tool.Name, depth, count)
 		}
-		if i%(len(service.Tools) / *judged + 1) == 0 {
+		if i%(len(service.Tools)/max(*judged, 1)+1) == 0 {
 			if err := judge(&tool); err != nil {
 				return fmt.Errorf("%s: %w", tool.Name, err)
 			}
