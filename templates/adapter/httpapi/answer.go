@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -22,7 +21,7 @@ type answer struct {
 	url        *url.URL
 	status     int
 	header     http.Header
-	body       []byte
+	body       string
 	retryAfter time.Duration
 }
 
@@ -37,7 +36,7 @@ func (a *answer) reply() domain.Reply {
 	}
 	contentType := a.header.Get("Content-Type")
 	if media, binary := a.binary(contentType); binary {
-		return domain.Reply{Media: &domain.Media{Type: media, Bytes: a.body}}
+		return domain.Reply{Media: &domain.Media{Type: media, Bytes: []byte(a.body)}}
 	}
 	return domain.Reply{Data: a.data(contentType), Tidy: true}
 }
@@ -68,10 +67,10 @@ func (a *answer) binary(contentType string) (string, bool) {
 	case family == "image" || family == "audio" || family == "video" || media == "application/pdf":
 		return media, true
 	case media == "" || media == "application/octet-stream":
-		media = domain.MediaType(http.DetectContentType(a.body))
-		return media, !strings.HasPrefix(media, "text/") || !utf8.Valid(a.body)
+		media = domain.MediaType(http.DetectContentType([]byte(a.body)))
+		return media, !strings.HasPrefix(media, "text/") || !utf8.ValidString(a.body)
 	default:
-		return media, !strings.Contains(contentType, "charset=") && (!utf8.Valid(a.body) || bytes.IndexByte(a.body, 0) >= 0)
+		return media, !strings.Contains(contentType, "charset=") && (!utf8.ValidString(a.body) || strings.IndexByte(a.body, 0) >= 0)
 	}
 }
 

@@ -69,7 +69,7 @@ func (r *runner) send(ctx context.Context, client *http.Client, request *request
 	defer response.Body.Close()
 	got := &answer{method: request.method, url: request.url, status: response.StatusCode, header: response.Header}
 	got.retryAfter, _ = upstream.RetryAfter(response)
-	if got.body, err = upstream.ReadBody(response, r.settings.MaxResponseBytes); err != nil && got.status < http.StatusBadRequest {
+	if got.body, err = upstream.ReadString(response, r.settings.MaxResponseBytes); err != nil && got.status < http.StatusBadRequest {
 		return nil, err
 	}
 	return got, nil

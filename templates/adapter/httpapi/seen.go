@@ -81,8 +81,8 @@ func (r *runner) ask(ctx context.Context, call domain.Call, request *request) (*
 		return nil, "", err
 	}
 	data := answer.reply().Data
-	if !data.IsObject() && !data.IsList() && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(string(answer.body), "<") &&
-		(!call.Route.API.Seen.Text || strings.Contains(string(answer.body), "<script")) {
+	if !data.IsObject() && !data.IsList() && strings.Contains(answer.header.Get("Content-Type"), "html") && strings.Contains(answer.body, "<") &&
+		(!call.Route.API.Seen.Text || strings.Contains(answer.body, "<script")) {
 		return nil, "", siteChanged("its API answered with a page, not with data")
 	}
 	if refuses(data, call) {

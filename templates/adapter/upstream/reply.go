@@ -24,37 +24,48 @@ import (
 // ReadBody reads and closes a reply of at most limit bytes after decompression.
 // Its error is a *domain.Error.
 func ReadBody(response *http.Response, limit int64) ([]byte, error) {
+	return read(response, limit, bytes.Clone)
+}
+
+// ReadString is ReadBody for a caller that wants text, which saves it a copy.
+func ReadString(response *http.Response, limit int64) (string, error) {
+	return read(response, limit, func(body []byte) string { return string(body) })
+}
+
+func read[T any](response *http.Response, limit int64, keep func([]byte) T) (none T, err error) {
 	defer response.Body.Close()
 	if response.Body == http.NoBody {
-		return nil, nil
+		return none, nil
 	}
 	if response.ContentLength > limit {
-		return nil, tooLarge(limit)
+		return none, tooLarge(limit)
 	}
 	reader, err := decompress(response)
 	if err != nil {
-		return nil, Failure(err)
+		return none, Failure(err)
 	}
 	body := bodies.Get().(*bytes.Buffer)
+	defer recycle(body)
 	body.Reset()
 	body.Grow(int(max(response.ContentLength, 0)) + bytes.MinRead)
 	if _, err := body.ReadFrom(io.LimitReader(reader, limit+1)); err != nil {
-		return nil, Failure(err)
+		return none, Failure(err)
 	}
 	if int64(body.Len()) > limit {
-		return nil, tooLarge(limit)
+		return none, tooLarge(limit)
 	}
-	if body.Cap() > largestKept {
-		return body.Bytes(), nil
-	}
-	defer bodies.Put(body)
-	return bytes.Clone(body.Bytes()), nil
+	return keep(body.Bytes()), nil
 }
-
-const largestKept = 1 << 20
 
 // bodies spares a reply of unknown length the garbage of a growing buffer.
 var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// recycle lets a large buffer go, which small replies would otherwise keep alive.
+func recycle(body *bytes.Buffer) {
+	if body.Cap() <= 1<<20 {
+		bodies.Put(body)
+	}
+}
 
 func tooLarge(limit int64) error {
 	return domain.Errorf(domain.ResponseTooLarge, "the reply is larger than the limit of %d bytes; ask for less", limit)
@@ -90,13 +101,15 @@ func decompress(response *http.Response) (body io.Reader, err error) {
 const maxCodings = 4
 
 // Decode gives a body as UTF-8 text, without a byte order mark.
-func Decode(body []byte, contentType string) string {
-	encoding, name, declared := charset.DetermineEncoding(body, contentType)
-	if (!declared || name == "utf-8") && utf8.Valid(body) {
-		return strings.TrimPrefix(string(body), "\uFEFF") // the library guesses from the first kilobyte alone
+func Decode[T []byte | string](body T, contentType string) string {
+	const sniffed = 1024 // all that the library looks at, so its guess says little of the rest
+	encoding, name, declared := charset.DetermineEncoding([]byte(body[:min(len(body), sniffed)]), contentType)
+	text := string(body)
+	if (!declared || name == "utf-8") && utf8.ValidString(text) {
+		return strings.TrimPrefix(text, "\uFEFF")
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body) // bad bytes become U+FFFD
-	return string(text)
+	text, _, _ = transform.String(unicode.BOMOverride(encoding.NewDecoder()), text) // bad bytes become U+FFFD
+	return text
 }
 
 // RetryAfter gives the wait that a reply asks for, if it asks for one.
