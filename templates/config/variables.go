@@ -36,7 +36,7 @@ var Variables = []Variable{
 		field(text, func(s *settings) *string { return &s.OAuth.TokenURL })},
 	{"MCPGEN_TIMEOUT", "30", "Seconds that a call may take, not counting the wait for approval.",
 		field(seconds, func(s *settings) *duration { return &s.Timeout })},
-	{"MCPGEN_APPROVAL", "the plan's", "Who approves a write: elicit, pending or client.",
+	{"MCPGEN_APPROVAL", "elicit, or the plan's", "Who approves a write: elicit, pending or client.",
 		field(approval, func(s *settings) *domain.Approval { return &s.Approval })},
 	{"MCPGEN_APPROVAL_TIMEOUT", "300", "Seconds that a write waits for approval.",
 		field(seconds, func(s *settings) *duration { return &s.ApprovalTimeout })},

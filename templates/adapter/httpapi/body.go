@@ -73,12 +73,9 @@ func encodeWhole(whole input, media string) (body []byte, contentType string, er
 		return f.content, f.media, err
 	case domain.IsJSONLines(media) && whole.value.IsList():
 		var lines bytes.Buffer
-		for _, item := range rawjson.Members(whole.value) {
-			var compact domain.JSON
-			if err := compact.UnmarshalJSON([]byte(item.Value)); err != nil {
-				return nil, "", invalid("%s: %v", whole.Arg, err)
-			}
-			lines.WriteString(string(compact) + "\n")
+		for _, item := range rawjson.Items(whole.value) {
+			line, _ := rawjson.Tidy(item) // a plan's template may span lines
+			lines.WriteString(string(line) + "\n")
 		}
 		return lines.Bytes(), media, nil
 	default:

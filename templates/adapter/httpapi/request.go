@@ -2,13 +2,12 @@ package httpapi
 
 import (
 	"cmp"
-	"crypto/rand"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
 	"golang.org/x/net/http/httpguts"
 
 	"mcpgen/templates/adapter/upstream"
@@ -139,7 +138,7 @@ func newQuery(fixed string, inputs []input, fields []domain.Param) string {
 func newHeader(api *domain.API, inputs []input) (http.Header, error) {
 	header := http.Header{"Accept": {cmp.Or(api.Accept, defaultAccept)}, "User-Agent": {upstream.UserAgent}}
 	if api.Idempotency != "" {
-		header.Set(api.Idempotency, newUUID())
+		header.Set(api.Idempotency, uuid.NewString()) // the form of key that every API takes
 	}
 	var cookies []pair
 	for _, in := range inputs {
@@ -158,12 +157,4 @@ func newHeader(api *domain.API, inputs []input) (http.Header, error) {
 		header.Set("Cookie", joinPairs(cookies, "; "))
 	}
 	return header, nil
-}
-
-// newUUID makes a random UUID, the form of idempotency key that every API takes.
-func newUUID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // it never fails
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
@@ -116,7 +118,7 @@ func (f filler) lookUp(name string) domain.JSON {
 		return number(offset + length)
 	}
 	if name == "#uuid" {
-		return domain.Quote(newUUID())
+		return domain.Quote(uuid.NewString())
 	}
 	if clock := clockName.FindStringSubmatch(name); clock != nil {
 		seconds, _ := strconv.Atoi(clock[2])

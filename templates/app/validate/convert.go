@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -10,8 +9,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"github.com/tidwall/gjson"
 
+	"mcpgen/templates/app/rawjson"
 	"mcpgen/templates/domain"
 )
 
@@ -51,7 +50,7 @@ func (s *Schema) Convert(arguments domain.JSON, dropNull bool) domain.JSON {
 			place.otherFault = true
 		}
 	}
-	return domain.JSON(root.rewrite(gjson.Parse(string(arguments))))
+	return root.rewrite(arguments)
 }
 
 // mistyped is a tree of the places in a value that have faults.
@@ -76,39 +75,38 @@ func (m *mistyped) at(path []string) *mistyped {
 	return m
 }
 
-func (m *mistyped) rewrite(value gjson.Result) string {
+func (m *mistyped) rewrite(value domain.JSON) domain.JSON {
 	switch {
 	case m == nil:
-		return value.Raw
-	case value.IsArray():
-		var items []string
-		for i, item := range value.Array() {
-			items = append(items, m.within[strconv.Itoa(i)].rewrite(item))
+		return value
+	case value.IsList():
+		items := rawjson.Items(value)
+		for i, item := range items {
+			items[i] = m.within[strconv.Itoa(i)].rewrite(item)
 		}
-		return "[" + strings.Join(items, ",") + "]"
+		return rawjson.List(items)
 	case value.IsObject():
-		var fields []string
-		for name, field := range value.ForEach {
-			if place := m.within[name.Str]; place == nil || !place.drop {
-				fields = append(fields, name.Raw+":"+place.rewrite(field))
+		var fields []rawjson.Member
+		for _, field := range rawjson.Members(value) {
+			if place := m.within[field.Name]; place == nil || !place.drop {
+				fields = append(fields, rawjson.Member{Name: field.Name, Value: place.rewrite(field.Value)})
 			}
 		}
-		return "{" + strings.Join(fields, ",") + "}"
-	}
-	if m.otherFault {
-		return value.Raw
+		return rawjson.Object(fields)
+	case m.otherFault:
+		return value
 	}
 	// Models often write a nested object or list as a string of JSON.
-	if inner := gjson.Parse(value.Str); json.Valid([]byte(value.Str)) &&
-		(inner.IsObject() && slices.Contains(m.wanted, "object") || inner.IsArray() && slices.Contains(m.wanted, "array")) {
-		return value.Str
+	if inner, valid := rawjson.Tidy(domain.JSON(value.Text())); valid &&
+		(inner.IsObject() && slices.Contains(m.wanted, "object") || inner.IsList() && slices.Contains(m.wanted, "array")) {
+		return inner
 	}
 	for _, c := range conversions {
-		if match := c.spelling.FindStringSubmatch(value.Raw); match != nil && slices.Contains(m.wanted, c.to) {
-			return c.quote + match[1] + c.quote
+		if match := c.spelling.FindStringSubmatch(string(value)); match != nil && slices.Contains(m.wanted, c.to) {
+			return domain.JSON(c.quote + match[1] + c.quote)
 		}
 	}
-	return value.Raw
+	return value
 }
 
 // Whole writes an integer argument such as 3.0 as 3. Both fit the schema, but
