@@ -18,9 +18,10 @@ require (
 	golang.org/x/time v0.16.0
 )
 
+require github.com/google/uuid v1.6.0 // indirect
+
 require (
 	github.com/google/jsonschema-go v0.4.2 // indirect
-	github.com/google/uuid v1.6.0 // indirect
 	github.com/itchyny/timefmt-go v0.1.9 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
