@@ -260,3 +260,17 @@ func TestThePasswordFlowNeedsNoClient(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestARefusedScopeIsNotBlamedOnTheSecret(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, `{"error":"invalid_scope"}`)
+	}))
+	defer server.Close()
+	settings := domain.Settings{OAuth: domain.OAuth{ClientID: "id", ClientSecret: "right-secret"}}
+	a := start(t, server.URL, domain.Auth{Mode: domain.AuthOAuth2, TokenURL: "/token"}, settings)
+	if got := get(a, domain.Caller{}, server.URL, ""); !strings.Contains(got, "the plan's scopes") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -132,6 +132,9 @@ func explain(err error) error {
 	reason := fmt.Sprintf("%.60s", cmp.Or(refusal.ErrorCode, http.StatusText(status)))
 	failure := domain.Errorf(domain.UpstreamAuthInvalid,
 		"the token endpoint refused (%s); check MCPGEN_OAUTH_CLIENT_ID and MCPGEN_OAUTH_CLIENT_SECRET, or MCPGEN_USERNAME and MCPGEN_PASSWORD", reason)
+	if refusal.ErrorCode == "invalid_scope" {
+		failure.Message = "the token endpoint refused (invalid_scope); keep only those of the plan's scopes that this client may have"
+	}
 	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
 		failure = domain.Errorf(domain.UpstreamError, "the token endpoint failed (%s); try again", reason)
 		failure.Retryable = true
