@@ -22,7 +22,7 @@ func isTab(c, other *infer.Candidate) bool {
 // isVariant reports whether two lists that show the same now are likely to go on doing so.
 // Lists of records side by side, such as the open ones and all, are not.
 func isVariant(c, other *infer.Candidate) bool {
-	return strings.HasPrefix(c.Route.Path, other.Route.Path) || isTab(c, other) ||
+	return strings.HasPrefix(c.Route.Path+"/", other.Route.Path) || isTab(c, other) ||
 		c.Route.Web.List.Link == "" && path.Dir(c.Route.Path) == path.Dir(other.Route.Path) && strings.Contains(path.Dir(c.Route.Path), "{")
 }
 

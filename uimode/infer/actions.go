@@ -19,7 +19,13 @@ func (in *inference) actions(k *kind, sample *explore.Sample) {
 		if !link.Acts && !link.Doubted || link.Scripted || !sample.Page.Local(link.URL) || link.Text == "" || page.Leaves(link.URL.RequestURI()+" "+link.Text) || in.isRecord(link.Text) || len(link.Text) > 40 {
 			continue
 		}
-		if among(strings.ToLower(link.Text), "yes no on off") || slices.Contains(in.model.Of(link.URL).Values, link.Text) {
+		// Among the entries of an index, "remove" is one more.
+		pattern := in.model.Of(link.URL).Pattern
+		entries := in.kinds[strings.TrimSuffix(pattern, link.Text)+shape.Slot]
+		if entries != nil && len(entries.samples) > 0 && strings.HasSuffix(pattern, "/"+link.Text) && link.Method == "" && !numeric(entries.Vars[len(entries.Vars)-1]) {
+			continue
+		}
+		if among(strings.ToLower(link.Text), "yes no on off") || page.IsNumber(link.Text) || slices.Contains(in.model.Of(link.URL).Values, link.Text) {
 			continue // it shows a value, and does not say what a click does
 		}
 		if words := page.Words(link.Text); !page.Acts(link.URL) && link.Method == "" && (len(words) != 1 || sideButton.MatchString(link.Text)) {

@@ -97,7 +97,7 @@ func enum(options []domain.Choice) []domain.JSON {
 }
 
 // example matches a placeholder that shows a value, where another would name the field.
-var example = regexp.MustCompile(`(?i)^\d|^e\.g\b|\byyyy\b|://`)
+var example = regexp.MustCompile(`(?i)^\d|^e\.g\b|^example\b|\byyyy\b|://`)
 
 // innermost gives the last part of a name such as book[title].
 func innermost(name string) string {

@@ -46,7 +46,7 @@ func (c *Candidate) keys() []string {
 }
 
 func (c *Candidate) tags() []string {
-	if all := topics(c.kind.Literals()); len(all) > 0 {
+	if all := topics(c.kind.Telling()); len(all) > 0 {
 		return []string{strings.Join(all[len(all)-1], "_")}
 	}
 	return nil

@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,6 +35,12 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 		return strings.Join(phrase(strings.Join(words, " ")), " ")
 	},
 	(*inference).headedAs,
+	func(in *inference, v *shape.Var) string { // a script's name is its programmer's word, and a menu has the user's
+		if script, _, _ := strings.Cut(v.Prefix, "?"); v.Param == "id" && path.Ext(script) != "" {
+			return in.listedAs(v)
+		}
+		return ""
+	},
 	func(_ *inference, v *shape.Var) string { // /books/1, /book.php?id=1
 		parts := strings.Split(v.Prefix[strings.LastIndex(v.Prefix, shape.Slot)+1:], "/")
 		if all := topics(parts); len(all) > 0 && !among(all[len(all)-1][0], "wiki w") && (v.Param == "" || numeric(v) || len(v.Param) < 3 && !strings.Contains(parts[len(parts)-1], ".")) {
@@ -43,7 +50,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	},
 	func(in *inference, v *shape.Var) string { // /index.php?show=book&id=1
 		for _, k := range in.order {
-			if all := topics(k.Literals()); k.listed && len(k.Vars) == 1 && k.Vars[0] == v && v.Param != "" && numeric(v) && !k.endsInVar() && len(all) > 0 {
+			if all := topics(k.Telling()); k.listed && len(k.Vars) == 1 && k.Vars[0] == v && v.Param != "" && numeric(v) && !k.endsInVar() && len(all) > 0 {
 				return plan.Singular(strings.Join(all[len(all)-1], " "))
 			}
 		}
@@ -66,8 +73,19 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	(*inference).listedAs,
 	func(in *inference, v *shape.Var) string { // ?a=commit&h=1f3e
 		for _, k := range in.order {
-			if all := topics(k.Literals()); k.listed && len(k.Vars) > 1 && k.Vars[len(k.Vars)-1] == v && v.Param != "" && !k.endsInVar() && len(all) > 0 {
+			if all := topics(k.Telling()); k.listed && len(k.Vars) > 1 && k.Vars[len(k.Vars)-1] == v && v.Param != "" && !k.endsInVar() && len(all) > 0 {
 				return plan.Singular(strings.Join(all[len(all)-1], " "))
+			}
+		}
+		return ""
+	},
+	func(in *inference, v *shape.Var) string { // the one plural in the title of the front page that lists them
+		for _, k := range in.order {
+			if k.list == nil || k.target == nil || k.depth > 0 || len(k.target.Vars) != 1 || k.target.Vars[0] != v || in.isRecord(k.from.Page.Title()) {
+				continue
+			}
+			if words := slices.DeleteFunc(phrase(k.from.Page.Title()), func(word string) bool { return word == plan.Singular(word) }); len(words) == 1 {
+				return plan.Singular(words[0])
 			}
 		}
 		return ""
@@ -142,7 +160,7 @@ func (in *inference) argNames(s shape.Shape) []string {
 func (in *inference) listedAs(v *shape.Var) string {
 	var best *kind
 	for _, k := range in.order {
-		if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !k.listed && !k.endsInVar() && k.from.Search == "" &&
+		if k.list != nil && k.target != nil && k.target.Vars[len(k.target.Vars)-1].Root() == v && !slices.Contains(k.Vars, v) && !k.listed && !k.endsInVar() && k.from.Search == "" &&
 			(v.Param != "id" || !strings.Contains(k.Pattern, "?")) && k.backstage == 0 && in.titleOf(k) != "" && (best == nil || len(k.Vars)*9+k.backstage*3+k.depth < len(best.Vars)*9+best.backstage*3+best.depth) && in.titleOf(k) != plan.Singular(in.titleOf(k)) {
 			best = k
 		}

@@ -40,7 +40,7 @@ func (c *Candidate) scopes() []string {
 	for _, key := range slices.Backward(c.keys()) {
 		scopes = append(scopes, strings.ReplaceAll(strings.TrimSuffix(key, "_id"), "_", " "))
 	}
-	for _, words := range slices.Backward(topics(c.kind.Literals())) {
+	for _, words := range slices.Backward(topics(c.kind.Telling())) {
 		scopes = append(scopes, strings.Join(words, " "))
 	}
 	if words := phrase(c.caption); len(words) <= 4 {

@@ -80,7 +80,7 @@ func (in *inference) titleOf(k *kind) string {
 			nouns = append(nouns, words)
 		}
 	}
-	all := topics(k.Literals())
+	all := topics(k.Telling())
 	if len(all) > 0 {
 		for _, words := range nouns {
 			if slices.ContainsFunc(words, func(word string) bool {
@@ -103,7 +103,7 @@ func (in *inference) titleOf(k *kind) string {
 
 func (in *inference) listNoun(k *kind) string {
 	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) && in.owner(k) != k {
-		if all := topics(k.Literals()); len(all) > 0 && all[0][0] != plan.Singular(all[0][0]) {
+		if all := topics(k.Telling()); len(all) > 0 && all[0][0] != plan.Singular(all[0][0]) {
 			return strings.Join(all[0], " ")
 		}
 	}
@@ -118,10 +118,10 @@ func (in *inference) listNoun(k *kind) string {
 	}
 	title := in.titleOf(k)
 	// A site's front page is called anything but what it lists.
-	front := len(k.Literals()) == 0 && !slices.ContainsFunc(in.order, func(other *kind) bool {
+	front := len(k.Telling()) == 0 && !slices.ContainsFunc(in.order, func(other *kind) bool {
 		return other != k && other.list != nil && other.target == k.target && len(other.Vars) == 0 && len(other.list.Items) > 5
 	})
-	if k.target != nil && (title == in.recordNoun(k.target) || front && title == plan.Singular(title)) {
+	if k.target != nil && (title == in.recordNoun(k.target) || strings.HasPrefix(in.recordNoun(k.target), title+" ") || front && title == plan.Singular(title)) {
 		return plan.Plural(in.recordNoun(k.target))
 	}
 	return cmp.Or(title, "items")
@@ -134,7 +134,7 @@ func (in *inference) recordNoun(k *kind) string {
 	}
 	if len(k.Vars) > 0 && (k.listed || k.endsInVar()) {
 		noun := in.varNoun(k.Vars[len(k.Vars)-1].Root())
-		for _, words := range topics(k.Literals()) {
+		for _, words := range topics(k.Telling()) {
 			if topic := strings.Join(words, " "); in.owner(k) != nil && !strings.Contains(in.owner(k).Pattern, words[0]) && !related(topic, noun) {
 				return noun + " " + topic
 			}

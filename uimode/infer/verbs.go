@@ -21,9 +21,18 @@ func (in *inference) says(k *kind, verbs string) bool {
 }
 
 func (in *inference) creates(k *kind) bool {
-	return !k.listed && in.says(k, creating) || k.passes("add new create")
+	return !k.listed && in.says(k, creating) || k.passes("add new create") || in.editsNothing(k)
 }
 func (in *inference) edits(k *kind) bool { return in.says(k, editing) || k.passes("edit") }
+
+// editsNothing reports whether a kind is a record's editor without the record's key.
+func (in *inference) editsNothing(k *kind) bool {
+	return len(k.Vars) == 0 && hasEditor(k.samples[0].Page) && slices.ContainsFunc(in.order, func(other *kind) bool {
+		rest, found := strings.CutPrefix(other.Pattern, k.Pattern)
+		return found && len(other.Vars) == 1 && other.Vars[0].Param != "" && strings.Count(rest, "=") == 1 && in.edits(other) &&
+			(other.listed || other.commanded) && other.samples[0].Page.Build() == k.samples[0].Page.Build()
+	})
+}
 
 // passes reports whether one of some words is a whole part of the kind's address.
 func (k *kind) passes(words string) bool {
@@ -64,7 +73,7 @@ func command(text, subject string) (verb, noun string) {
 
 // aimOf gives what a form's address says beyond its page's.
 func aimOf(k *kind, target shape.Shape) []string {
-	own := topics(target.Literals())
+	own := topics(target.Telling())
 	if len(own) == 0 || strings.Contains(k.Pattern, own[len(own)-1][0]) {
 		return nil
 	}
@@ -100,6 +109,8 @@ func (in *inference) formName(k *kind, target shape.Shape, form *page.Form, butt
 			noun = noun[len(verb)+1:]
 		case verb == noun && len(k.Vars) > 0:
 			noun = in.varNoun(k.Vars[len(k.Vars)-1].Root())
+		case verb == noun:
+			noun = "data"
 		}
 		return verb, noun, button.Text
 	case len(aim) > 0 && plan.Acts(aim[0]):

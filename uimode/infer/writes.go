@@ -85,6 +85,9 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		in.bulk(k, sample, form, form.Controls[picks], buttons[main])
 		return
 	}
+	if len(fields) == 1 && generic(buttons[main].Text) && slices.ContainsFunc(fields[0].Options, func(o domain.Choice) bool { return page.Destroys(o.Text) }) {
+		return // what to do to the ticked rows of a list that has none
+	}
 	for i, button := range buttons {
 		// Each row of a table of controls may have a button of its own, which says nothing of which row.
 		if slices.IndexFunc(buttons, func(b page.Button) bool { return b.Text == button.Text }) < i || i != main && strings.Contains(button.Name, "[") && strings.ContainsAny(button.Name, "0123456789") {
@@ -110,6 +113,10 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		identity := in.address(target) + "\x00" + button.Text
 		if len(own) > 1 && target.Pattern != k.Pattern {
 			identity = in.address(target) // a record's page and its editor may word one button in two ways
+		}
+		// One address may store both new records and changed ones, told apart by a hidden key.
+		if len(k.Vars) > len(target.Vars) && holdsKey(form, in.model.Of(sample.Page.URL)) {
+			identity += "\x00" + k.Pattern
 		}
 		if holder != nil {
 			identity += "\x00" + record.Pattern
@@ -161,6 +168,12 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 		c.verb, c.noun, c.label = in.formName(k, target, form, button, updating)
 		in.finishWrite(c, button.Text+" "+c.verb+" "+strings.Join(aimOf(k, target), " "))
 	}
+}
+
+func holdsKey(form *page.Form, record shape.Shape) bool {
+	return len(record.Values) > 0 && form.Filled() && slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
+		return c.Type == "hidden" && c.Values[0] == record.Values[len(record.Values)-1]
+	})
 }
 
 // presets reports whether each key in a form's address is also one of its fields.

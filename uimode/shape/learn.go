@@ -85,7 +85,19 @@ func Learn(pages []*page.Page) *Model {
 		}
 		l.settle()
 	}
+	l.findCommon()
 	return l.Model
+}
+
+func (l *learner) findCommon() {
+	counts := map[string]int{}
+	l.common = map[string]bool{}
+	for _, p := range l.pages {
+		for _, literal := range slices.Compact(slices.Sorted(slices.Values(l.Of(p.URL).Literals()))) {
+			counts[literal]++
+			l.common[literal] = len(l.pages) > 12 && counts[literal]*10 >= len(l.pages)*9
+		}
+	}
 }
 
 // settleEntry keeps literal a number in the entry's address, such as a year or a

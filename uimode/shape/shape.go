@@ -52,6 +52,8 @@ type Shape struct {
 	Values  []string
 	// Extras are the parameters that are no part of the kind.
 	Extras url.Values
+
+	model *Model
 }
 
 // Model is what has been learned of a site's addresses. It is not safe for
@@ -63,6 +65,8 @@ type Model struct {
 	flags map[[2]string]bool
 	// uses counts the links to each path that have each parameter.
 	uses map[[2]string]int
+	// common holds the segments and values that nearly every page has.
+	common map[string]bool
 	// settled holds the paths whose last segment looks like a key, but is the same throughout the site.
 	settled map[string]bool
 }
@@ -118,7 +122,7 @@ func (m *Model) Of(target *url.URL) Shape {
 	if path == "" || strings.HasSuffix(target.Path, "/") && !rest {
 		s.Pattern += "/"
 	}
-	s.Extras = url.Values{}
+	s.Extras, s.model = url.Values{}, m
 	separator := "?"
 	variable := func(name string) *Var { return cmp.Or(m.vars[m.key(path, query, name)], m.vars[[2]string{path, name}]) }
 	// As in a path, a key comes after those of the records that it is part of, which more links have.
@@ -152,6 +156,8 @@ func (m *Model) Of(target *url.URL) Shape {
 var (
 	// A parameter with such a name is the key of whatever the script is showing.
 	anyKey = regexp.MustCompile(`(?i)^(id|pk|oid|key|uuid|edit)$`)
+	// ofPart matches an action that says what it is done to, as "item_edit" does.
+	ofPart = regexp.MustCompile(`^([a-z]+)_(?:edit|view|show|remove|delete)(?:_|$)|^(?:edit|view|show|remove|delete)_([a-z]+)$`)
 	// subjects are the parameters by which one script may choose among sorts of record.
 	subjects = []string{"table", "entity", "model", "object", "controller", "module", "mod", "section", "page"}
 )
@@ -164,6 +170,9 @@ func (m *Model) key(path string, query url.Values, name string) [2]string {
 		if anyKey.MatchString(name) && value != "" && m.vars[key] == nil && (m.selectors[key] || selects(subject, value)) {
 			return [2]string{path + "?" + subject + "=" + url.QueryEscape(value), name}
 		}
+	}
+	if match := ofPart.FindStringSubmatch(query.Get("action")); match != nil && anyKey.MatchString(name) {
+		return [2]string{path + "?action=" + cmp.Or(match[1], match[2]), name}
 	}
 	return [2]string{path, name}
 }
@@ -198,9 +207,14 @@ func (s Shape) Literals() []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == Slot })
 }
 
+// Telling is Literals without those that the whole site has, such as its one script's name.
+func (s Shape) Telling() []string {
+	return slices.DeleteFunc(s.Literals(), func(literal string) bool { return s.model != nil && s.model.common[literal] })
+}
+
 // Pinned gives the shape with some of its parameters held at their present values.
 func (s Shape) Pinned(params []string) Shape {
-	pinned := Shape{Pattern: s.Pattern, Extras: s.Extras}
+	pinned := Shape{Pattern: s.Pattern, Extras: s.Extras, model: s.model}
 	for i, v := range s.Vars {
 		if name := url.QueryEscape(v.Param) + "="; v.Param != "" && slices.Contains(params, v.Param) {
 			pinned.Pattern = strings.Replace(pinned.Pattern, name+Slot, name+url.QueryEscape(s.Values[i]), 1)

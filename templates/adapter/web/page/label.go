@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,10 +31,15 @@ var labelRules = []func(p *Page, n *html.Node, ids index) string{
 		return ""
 	},
 	func(p *Page, n *html.Node, _ index) string { return p.labelBefore(n, true) },
-	func(_ *Page, n *html.Node, _ index) string { return attr(n, "placeholder") },
+	func(_ *Page, n *html.Node, _ index) string {
+		return prompt.ReplaceAllString(attr(n, "placeholder"), "")
+	},
 	func(p *Page, n *html.Node, _ index) string { return p.labelBefore(n, false) },
 	func(_ *Page, n *html.Node, _ index) string { return attr(n, "title") },
 }
+
+// prompt matches the words with which a placeholder asks for what it names.
+var prompt = regexp.MustCompile(`(?i)^(please )?enter (the |an? |your )?`)
 
 // index finds elements by id, and labels by the id that they are for.
 type index struct{ nodes, labels map[string]*html.Node }
@@ -89,7 +95,7 @@ func (p *Page) labelBefore(n *html.Node, strict bool) string {
 			if box := before.PrevSibling; is(box, "input") && (attr(box, "type") == "checkbox" || attr(box, "type") == "radio") {
 				return "" // the words are that box's
 			}
-			if len(text) > longestLabel || isHeading(before) || strict && !is(before, "label", "legend", "th", "td", "dt") {
+			if len(text) > longestLabel || isHeading(before) || strict && !is(before, "label", "legend", "th", "td", "dt") && first(before, isLabelled) == nil {
 				return ""
 			}
 			return text
@@ -97,6 +103,11 @@ func (p *Page) labelBefore(n *html.Node, strict bool) string {
 	}
 	return ""
 }
+
+var labelClass = regexp.MustCompile(`(?i)label|field[-_]?(name|title)`)
+
+// isLabelled reports whether an element's class says that it is a label.
+func isLabelled(n *html.Node) bool { return labelClass.MatchString(attr(n, "class")) }
 
 var helpWords = newSet("help helptext hint description")
 

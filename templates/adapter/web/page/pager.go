@@ -13,10 +13,11 @@ import (
 )
 
 var (
+	arrows     = []string{"›", ">", "→"}
 	pagerWords = newSet("pagination pager paginator pagenav paging pages tablenav")
 	nextText   = regexp.MustCompile(`(?i)^[\W_]*(next|next page|next \d+.*|older|older \pL+|less recent|(load|show|view) more|more|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|volgende|następna|nästa|далее|следующая|впер[её]д|下一页|下一頁|次へ|다음)[\W_]*$`)
 	// PageParam matches the names of the parameters that count pages or rows.
-	pageParam  = regexp.MustCompile(`(?i)^(p|pg|page|paged|pagenum|page_?(no|num|number)|offset|ofs|start|first|from|skip|pos|after|before|cursor|seite|pagina)(\[.*)?$`)
+	pageParam  = regexp.MustCompile(`(?i)^(p|pg|page|paged|pagenum|page_?(no|num|number)|offset|ofs|start(_?row|_?index)?|first|from|skip|pos|after|before|cursor|seite|pagina)(\[.*)?$`)
 	pageInPath = regexp.MustCompile(`/page[/-]?(\d+)(\.html?)?/?$`)
 )
 
@@ -33,7 +34,7 @@ var nextRules = []func(p *Page, link *Link) bool{
 		return slices.Contains(hints(link.node), "next") || slices.Contains(hints(link.node.Parent), "next")
 	},
 	func(p *Page, link *Link) bool { return link.Text == strconv.Itoa(p.pageNumber(link)+1) },
-	func(_ *Page, link *Link) bool { return slices.Contains([]string{"›", ">", "→"}, link.Text) },
+	func(_ *Page, link *Link) bool { return slices.Contains(arrows, link.Text) },
 	func(_ *Page, link *Link) bool { return link.Text == "»" || link.Text == ">>" },
 }
 
@@ -105,7 +106,7 @@ func (p *Page) pageNumber(link *Link) int {
 func (p *Page) nextByButton() *url.URL {
 	for _, form := range p.Forms() {
 		for _, button := range form.Buttons {
-			if form.Method != "GET" || button.Disabled || !nextText.MatchString(button.Text) || !p.Local(form.Action) {
+			if form.Method != "GET" || button.Disabled || !nextText.MatchString(button.Text) && !turns(button.Text) || !p.Local(form.Action) {
 				continue
 			}
 			query := url.Values{}
@@ -186,5 +187,5 @@ func (p *Page) NextForm() (*Form, Button) {
 
 // turns reports whether a button's text asks for the next page. A bare "More" is as often a row's menu.
 func turns(text string) bool {
-	return nextText.MatchString(text) && !strings.EqualFold(text, "more") || text == ">" || text == "›"
+	return nextText.MatchString(text) && !strings.EqualFold(text, "more") || slices.Contains(arrows, text)
 }

@@ -22,8 +22,12 @@ func (p *Page) SignInForm() (form *Form, user, password *Control) {
 				typed = append(typed, c)
 			}
 		}
-		if len(passwords) != 1 || len(typed) > 3 || attr(passwords[0].node, "autocomplete") == "new-password" ||
-			slices.ContainsFunc(form.Buttons, func(b Button) bool { return joining.MatchString(b.Text) }) && !slices.ContainsFunc(form.Buttons, func(b Button) bool { return Enters(b.Text) }) {
+		if len(passwords) != 1 || len(typed) > 3 {
+			continue
+		}
+		// Some sign-in forms call the password new, to keep a browser from filling it in.
+		joins := attr(passwords[0].node, "autocomplete") == "new-password" || slices.ContainsFunc(form.Buttons, func(b Button) bool { return joining.MatchString(b.Text) })
+		if joins && !slices.ContainsFunc(form.Buttons, func(b Button) bool { return Enters(b.Text) }) {
 			continue
 		}
 		if at := slices.IndexFunc(typed, func(c *Control) bool { return whoever.MatchString(c.Name + " " + c.Label) }); at >= 0 {

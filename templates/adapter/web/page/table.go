@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,10 +49,17 @@ func cells(row *html.Node) []*html.Node {
 	return found
 }
 
+var headClass = regexp.MustCompile(`(?i)head(er|ing)?s?(row|cell|\d|$|[\s_-])`)
+
 // headerRules each say that a row holds the names of the columns.
 var headerRules = []func(p *Page, row []*html.Node) bool{
 	func(_ *Page, row []*html.Node) bool {
 		return !slices.ContainsFunc(row, func(cell *html.Node) bool { return !isHeader(cell) && hasWord(raw(cell)) }) && slices.ContainsFunc(row, isHeader)
+	},
+	func(p *Page, row []*html.Node) bool { // the row, or every cell, has a class that says so
+		says := func(n *html.Node) bool { return headClass.MatchString(attr(n, "class")) }
+		worded := slices.Compact(slices.DeleteFunc(slices.Clone(row), func(cell *html.Node) bool { return p.facts[cell].letters == 0 }))
+		return len(worded) > 1 && (says(row[0].Parent) || !slices.ContainsFunc(worded, func(cell *html.Node) bool { return !says(cell) }))
 	},
 	func(p *Page, row []*html.Node) bool { // every cell is in bold
 		return len(row) > 2 && !slices.ContainsFunc(row, func(cell *html.Node) bool { return p.text(first(cell, tag("b", "strong"))) != p.text(cell) }) && p.text(row[1]) != ""
@@ -82,7 +90,7 @@ func (p *Page) tables(n *html.Node) []*Collection {
 			continue // a title, a divider, or "nothing found"
 		}
 		begun := c != nil && len(c.Items) > 0
-		if p.namesColumns(own) && (c == nil || !begun && closest(row, tag("thead")) != nil || isHeader(own[len(own)-1])) {
+		if (c == nil || !begun && closest(row, tag("thead")) != nil || isHeader(own[len(own)-1])) && p.namesColumns(own) {
 			switch named := p.columns(own); {
 			case c == nil || begun && !slices.Equal(named, c.Columns):
 				c = &Collection{Name: title, Columns: named, nodes: []*html.Node{n}}
