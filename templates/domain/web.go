@@ -97,6 +97,8 @@ type Record struct {
 type Form struct {
 	// Button is the text of the button to press.
 	Button string `json:"button,omitempty"`
+	// Previews is set where that button only shows a preview, whose page has the one that stores.
+	Previews bool `json:"previews,omitempty"`
 	// Set holds the controls that always get the same option, by its text.
 	Set []Choice `json:"set,omitempty"`
 	// Scripted is set where the page's script sends the form, and says so in a

@@ -44,7 +44,7 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 				continue
 			}
 			judged[target.Pattern] = true
-			pinned := e.pinned(form, box, target)
+			pinned := e.pinned(form, box)
 			pattern := target.Pinned(pinned).Pattern
 			if listing[pattern] || e.searched[pattern] {
 				continue
@@ -63,28 +63,24 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 	return found
 }
 
-// pinned names the keys that a search form has the same on every page. They say
-// which page does the searching, not which record is searched.
-func (e *explorer) pinned(form *page.Form, box *page.Control, target shape.Shape) (params []string) {
-	for i, v := range target.Vars {
-		if v.Param == "" || form.Zone != page.Frame {
-			continue
-		}
-		same, other := 0, 0
-		for _, sample := range e.Samples {
-			for _, twin := range sample.Page.Forms() {
-				if twin.Zone != page.Frame || twin.Action.Path != form.Action.Path || twin.SearchBox() == nil || twin.SearchBox().Name != box.Name {
-					continue
-				}
-				if searchFor(twin, box, "").Query().Get(v.Param) == target.Values[i] {
-					same++
-				} else {
-					other++
-				}
+// pinned names the hidden values that a search form has the same on every page. They
+// say which page does the searching, not which record is searched.
+func (e *explorer) pinned(form *page.Form, box *page.Control) (params []string) {
+	if form.Zone != page.Frame {
+		return nil
+	}
+	var twins []url.Values
+	for _, sample := range e.Samples {
+		for _, twin := range sample.Page.Forms() {
+			if twin.Zone == page.Frame && twin.Action.Path == form.Action.Path && twin.SearchBox() != nil && twin.SearchBox().Name == box.Name {
+				twins = append(twins, searchFor(twin, box, "").Query())
 			}
 		}
-		if same > 3 && other == 0 {
-			params = append(params, v.Param)
+	}
+	own := searchFor(form, box, "").Query()
+	for _, c := range form.Controls {
+		if c.Type == "hidden" && own.Has(c.Name) && len(twins) > 3 && !slices.ContainsFunc(twins, func(twin url.Values) bool { return twin.Get(c.Name) != own.Get(c.Name) }) {
+			params = append(params, c.Name)
 		}
 	}
 	return params

@@ -62,7 +62,9 @@ func (in *inference) actions(k *kind, sample *explore.Sample) {
 // no tool gives, as a button to buy a product may by its number in the stock.
 func (in *inference) recordOf(k *kind, p *page.Page, link *page.Link) (record shape.Shape, found bool) {
 	target := in.model.Of(link.URL)
-	if len(target.Vars) > 0 && in.owner(&kind{Shape: target}) != nil {
+	if last := len(target.Vars) - 1; last >= 0 && (in.owner(&kind{Shape: target}) != nil || slices.ContainsFunc(in.order, func(other *kind) bool {
+		return other.commanded && len(other.Vars) > 0 && other.Vars[len(other.Vars)-1].Root() == target.Vars[last].Root()
+	})) {
 		return record, false
 	}
 	if len(target.Vars) == 0 && !slices.ContainsFunc(page.Words(link.URL.RawQuery), page.IsIdentifier) {

@@ -17,8 +17,8 @@ import (
 const ByText = "One of the site's choices, by its visible text."
 
 func (in *inference) addFilter(c *Candidate, f page.Filter) {
-	if pageSize.MatchString(f.Name) {
-		return // every list takes a limit
+	if pageSize.MatchString(f.Name) || f.Type == "select" && !f.Links && among(page.Words(f.Label + " x")[0], "change move bulk") {
+		return // every list takes a limit, and what is done to ticked rows is no filter
 	}
 	if in.isRecord(f.Label) {
 		f.Label = ""

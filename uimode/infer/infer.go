@@ -120,7 +120,7 @@ func (in *inference) group(site *explore.Site) {
 		if !k.listed {
 			k = in.kindOf(sample.Page.URL)
 		}
-		if s := in.model.Of(sample.Page.URL).Pinned(sample.Pinned); sample.Pinned != nil {
+		if s := in.model.Of(sample.Page.URL).Pinned(sample.Pinned); s.Pattern != in.model.Of(sample.Page.URL).Pattern {
 			k = &kind{Shape: s, depth: sample.Depth}
 			in.kinds[s.Pattern] = k
 		}

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -18,6 +17,7 @@ import (
 var (
 	// These buttons leave a form without storing it, or only vary where it leads.
 	sideButton  = regexp.MustCompile(`(?i)^(cancel$|close$|back|preview|reset$|discard|abbrechen|vorschau|annuler|cancelar)|^save (and|&|as) `)
+	previewing  = regexp.MustCompile(`(?i)^(preview|vorschau|aperçu|vista previa)$`)
 	readButton  = regexp.MustCompile(`(?i)^(search|filter|find|show|view|compare|export|download|refresh|sort|suchen|rechercher|buscar)\b`)
 	uploading   = regexp.MustCompile(`(?i)upload|import|attach|avatar`)
 	oldPassword = regexp.MustCompile(`(?i)old|current|existing`)
@@ -69,9 +69,29 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 	},
 }
 
+// press is one button of a form, which may become a tool.
+type press struct {
+	*kind
+	sample *explore.Sample
+	form   *page.Form
+	button page.Button
+	// target is where it sends the form.
+	target shape.Shape
+	// fields are those that the tool takes. Only the main button has any.
+	fields []*page.Control
+	main   bool
+	// holder is the hidden control that names record, for a form in the record's item.
+	record shape.Shape
+	holder *page.Control
+}
+
 func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	buttons := slices.DeleteFunc(slices.Clone(form.Buttons), func(b page.Button) bool { return sideButton.MatchString(b.Text) })
 	fields := slices.DeleteFunc(form.Fields(), func(c *page.Control) bool { return c.InRow })
+	// Some forms offer to store what was typed only once it has been previewed.
+	if at := slices.IndexFunc(form.Buttons, func(b page.Button) bool { return previewing.MatchString(b.Text) }); at >= 0 && len(buttons) == 0 && len(fields) > 0 {
+		buttons = form.Buttons[at : at+1]
+	}
 	if len(buttons) == 0 || form.Hidden && awaitsScript(form, len(in.model.Of(form.Action).Vars) > 0) {
 		return
 	}
@@ -88,99 +108,73 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	if len(fields) == 1 && generic(buttons[main].Text) && slices.ContainsFunc(fields[0].Options, func(o domain.Choice) bool { return page.Destroys(o.Text) }) {
 		return // what to do to the ticked rows of a list that has none
 	}
+	record, holder := in.itemOf(sample.Page, form)
 	for i, button := range buttons {
-		// Each row of a table of controls may have a button of its own, which says nothing of which row.
-		if slices.IndexFunc(buttons, func(b page.Button) bool { return b.Text == button.Text }) < i || i != main && strings.Contains(button.Name, "[") && strings.ContainsAny(button.Name, "0123456789") {
+		p := press{kind: k, sample: sample, form: form, button: button, target: in.model.Of(cmp.Or(button.Action, form.Action)), main: i == main, record: record, holder: holder}
+		if p.main {
+			p.fields = fields
+		} else if !actsAlone(button) {
 			continue
 		}
-		if i != main && (among(page.Words(button.Text + " x")[0], creating) || button.Name == "" && button.Action == nil || !plan.Acts(button.Text) && !page.Destroys(button.Text) || generic(button.Text)) {
-			continue
+		if reason := in.refusal(p, len(fields)); reason != "" {
+			in.drop(http.MethodPost, in.address(p.target), reason)
+		} else if in.isNew(p) {
+			in.pressed(p, fields)
 		}
-		target := in.model.Of(cmp.Or(button.Action, form.Action))
-		if at := slices.IndexFunc(refusals, func(rule func(*page.Form, page.Button) string) bool { return rule(form, button) != "" }); at >= 0 {
-			in.drop(http.MethodPost, in.address(target), refusals[at](form, button))
-			continue
-		}
-		record, holder := in.itemOf(sample.Page, form)
-		if holder == nil && form.InItem && len(fields) == 0 && len(target.Vars) <= len(k.Vars) && (len(k.Vars) == 0 || itemWith(sample.Page, form) != nil) || in.isRecord(button.Text[strings.Index(button.Text, " ")+1:]) && strings.Contains(button.Text, " ") {
-			in.drop(http.MethodPost, in.address(target), "nothing in the form's address says which record it is for")
-			continue
-		}
-		own := fields
-		if i != main {
-			own = nil
-		}
-		identity := in.address(target) + "\x00" + button.Text
-		if len(own) > 1 && target.Pattern != k.Pattern {
-			identity = in.address(target) // a record's page and its editor may word one button in two ways
-		}
-		// One address may store both new records and changed ones, told apart by a hidden key.
-		if len(k.Vars) > len(target.Vars) && holdsKey(form, in.model.Of(sample.Page.URL)) {
-			identity += "\x00" + k.Pattern
-		}
-		if holder != nil {
-			identity += "\x00" + record.Pattern
-		}
-		if form.Hidden && len(own) > 0 && target.Pattern == k.Pattern {
-			identity = "\x00" + button.Text // a dialog that many pages have
-		}
-		for _, c := range own[:min(len(own), 2)] {
-			identity += "\x00" + c.Name
-		}
-		// Records of one kind may have forms with a few fields of their own.
-		sort := fmt.Sprint(k.Pattern, target.Pattern, button.Text, firstName(own), record.Pattern)
-		if c := in.forms[sort]; c != nil && c.Sample != sample.Page {
-			in.addRarer(c, own)
-			continue
-		}
-		// A key that only fills in one of the form's fields makes no other form of it.
-		blank := fmt.Sprint(target.Literals(), button.Text, identity[strings.Index(identity, "\x00"):], len(own))
-		// A dialog that sends to another page's form is a shortcut to it.
-		shortcut := form.Hidden && len(own) > 0 && target.Pattern != k.Pattern && in.written["\x00"+target.Pattern]
-		if in.written[identity] || shortcut || in.written[blank] && in.creates(k) && presets(target, own) {
-			continue
-		}
-		in.written[identity], in.written[blank] = true, true
-		if !form.Hidden && len(own) > 0 && target.Pattern == k.Pattern && len(k.Literals()) > 0 && in.creates(k) {
-			in.written["\x00"+target.Pattern] = true
-		}
-		c := in.write(k, sample, http.MethodPost, target)
-		in.forms[sort], c.Route.Web.Form = c, &domain.Form{Button: button.Text}
-		c.Scripted = form.Scripted && !form.Hidden && len(own) > 0 && k.backstage == 0 && !page.Destroys(button.Text)
-		updating := !in.creates(k) && (form.Filled() || in.edits(k) || slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "select" || c.Type == "checkbox" }) && generic(button.Text) && !strings.EqualFold(button.Text, "go"))
-		for _, control := range own {
-			in.addField(c, control, updating)
-		}
-		if i == main {
-			in.addUploads(c, form, button)
-			in.addGrids(c, sample.Page, form)
-		}
-		if !in.isRecord(form.Caption) {
-			c.caption = form.Caption
-		}
-		composes := slices.ContainsFunc(fields, func(c *page.Control) bool { return c.Type == "textarea" })
-		c.composes, c.shared = composes && i == main, composes && i != main
-		c.usual = len(c.Route.Web.Inputs)
-		if holder != nil {
-			c.Route.Web.Inputs = append(c.Route.Web.Inputs, domain.Input{Arg: in.pick(c, record), Name: holder.Name, Picks: true})
-			target = record
-		}
-		c.verb, c.noun, c.label = in.formName(k, target, form, button, updating)
-		in.finishWrite(c, button.Text+" "+c.verb+" "+strings.Join(aimOf(k, target), " "))
 	}
 }
 
-func holdsKey(form *page.Form, record shape.Shape) bool {
-	return len(record.Values) > 0 && form.Filled() && slices.ContainsFunc(form.Controls, func(c *page.Control) bool {
-		return c.Type == "hidden" && c.Values[0] == record.Values[len(record.Values)-1]
-	})
+// actsAlone reports whether a form's second button does something of its own, such as
+// closing the record. One that is numbered belongs to a row.
+func actsAlone(b page.Button) bool {
+	return !among(page.Words(b.Text + " x")[0], creating) && (b.Name != "" || b.Action != nil) && (plan.Acts(b.Text) || page.Destroys(b.Text)) && !generic(b.Text) &&
+		(!strings.Contains(b.Name, "[") || !strings.ContainsAny(b.Name, "0123456789"))
 }
 
-// presets reports whether each key in a form's address is also one of its fields.
-func presets(target shape.Shape, fields []*page.Control) bool {
-	return !slices.ContainsFunc(target.Vars, func(v *shape.Var) bool {
-		return v.Param == "" || !slices.ContainsFunc(fields, func(c *page.Control) bool { return strings.Contains(innermost(c.Name), v.Param) })
-	})
+func (in *inference) refusal(p press, fields int) string {
+	for _, rule := range refusals {
+		if reason := rule(p.form, p.button); reason != "" {
+			return reason
+		}
+	}
+	_, object, _ := strings.Cut(p.button.Text, " ")
+	if object != "" && in.isRecord(object) ||
+		p.holder == nil && p.form.InItem && fields == 0 && len(p.target.Vars) <= len(p.Vars) && (len(p.Vars) == 0 || itemWith(p.sample.Page, p.form) != nil) {
+		return "nothing in the form's address says which record it is for"
+	}
+	return ""
+}
+
+// pressed makes the tool for a button. shown are all the fields of its form.
+func (in *inference) pressed(p press, shown []*page.Control) {
+	k, form, button := p.kind, p.form, p.button
+	c := in.write(k, p.sample, http.MethodPost, p.target)
+	in.forms[p.sort()], c.Route.Web.Form = c, &domain.Form{Button: button.Text, Previews: previewing.MatchString(button.Text)}
+	if c.Route.Web.Form.Previews {
+		button.Text = "Submit"
+	}
+	c.Scripted = form.Scripted && !form.Hidden && len(p.fields) > 0 && k.backstage == 0 && !page.Destroys(button.Text)
+	has := func(types string) bool {
+		return slices.ContainsFunc(shown, func(c *page.Control) bool { return among(c.Type, types) })
+	}
+	updating := !in.creates(k) && (form.Filled() || in.edits(k) || has("select checkbox") && generic(button.Text) && !strings.EqualFold(button.Text, "go"))
+	for _, control := range p.fields {
+		in.addField(c, control, updating)
+	}
+	if p.main {
+		in.addUploads(c, form, button)
+		in.addGrids(c, p.sample.Page, form)
+	}
+	if !in.isRecord(form.Caption) {
+		c.caption = form.Caption
+	}
+	c.composes, c.shared, c.usual = has("textarea") && p.main, has("textarea") && !p.main, len(c.Route.Web.Inputs)
+	about := p.target
+	if p.holder != nil {
+		c.Route.Web.Inputs, about = append(c.Route.Web.Inputs, domain.Input{Arg: in.pick(c, p.record), Name: p.holder.Name, Picks: true}), p.record
+	}
+	c.verb, c.noun, c.label = in.formName(k, about, form, button, updating)
+	in.finishWrite(c, button.Text+" "+c.verb+" "+strings.Join(aimOf(k, about), " "))
 }
 
 // awaitsScript reports whether a form in a dialog is told by a script where to go,

@@ -44,6 +44,28 @@ func TestLearn(t *testing.T) {
 			[][2]string{{"/x.php", row("/x.php?topic=oar", "Oar", "/x.php?topic=pin", "Pin")}},
 			map[string]string{"/x.php?topic=net&do=edit&lang=de": "/x.php?do=edit&topic={}"},
 		},
+		"a key after those that it is under, and a parameter with no value": {
+			[][2]string{
+				{"/x.cgi", row("/x.cgi?p=oar;a=log", "oar", "/x.cgi?p=pin;a=log", "pin") + `<a href="/x.cgi?p=oar&owners">Owners</a>`},
+				{"/x.cgi?p=oar&a=log", row("/x.cgi?p=oar;a=rev;h=12", "One", "/x.cgi?p=oar;a=rev;h=13", "Two")},
+			},
+			map[string]string{"/x.cgi?h=9&p=net&a=rev": "/x.cgi?a=rev&p={}&h={}", "/x.cgi?p=net&owners=": "/x.cgi?owners=&p={}"},
+		},
+		"items that lead off the site": {
+			[][2]string{{"/", `<ul><li><a href=//a.test/>Oars</a> of ash <a href=/b/qX>2 May</a><li><a href=//b.test/>Pins</a> of oak <a href=/b/Zr>3 May</a></ul>`}},
+			map[string]string{"/b/Zr": "/b/{}"},
+		},
+		"the tiles of a dashboard": {
+			[][2]string{{"/app/", row("/app/orders", "3 Orders", "/app/buyers", "5 Buyers")}},
+			map[string]string{"/app/orders": "/app/orders"},
+		},
+		"a menu of settings": {
+			[][2]string{
+				{"/set", row("/set/mail", "Post", "/set/look", "Colours")},
+				{"/set/mail", `<form method=post><input name=relay></form>`}, {"/set/look", `<form method=post><input name=shade></form>`},
+			},
+			map[string]string{"/set/mail": "/set/mail"},
+		},
 		"an index of pages that are built alike": {
 			[][2]string{{"/", index}, {"/w/oar", `<h1>Oar</h1><p>x`}, {"/w/pin", `<h1>Pin</h1><p>y`}},
 			map[string]string{"/w/net": "/w/{}"},

@@ -17,18 +17,18 @@ func (r *run) record(ctx context.Context) (domain.Reply, error) {
 	if err == nil {
 		target, err = r.narrow(ctx, target)
 	}
-	if err != nil {
-		return domain.Reply{}, err
+	var reply *login.Reply
+	if err == nil {
+		reply, err = r.open(ctx, target)
 	}
-	reply, err := r.open(ctx, target)
+	if err == nil && reply.Page != nil {
+		err = r.checkArrival(target, reply)
+	}
 	if err != nil {
 		return domain.Reply{}, err
 	}
 	if reply.Page == nil {
 		return file(reply), nil
-	}
-	if err := r.checkArrival(target, reply); err != nil {
-		return domain.Reply{}, err
 	}
 	record, wanted := reply.Page.Record(r.site), r.web.Record.Fields
 	missing := slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return slices.Contains(record.Labels, name) })

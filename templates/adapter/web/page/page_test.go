@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -54,6 +55,21 @@ func TestCollections(t *testing.T) {
 		"terms with links": {
 			`<dl><dt><a href=/items/1>Oar</a><dd>of ash<dt><a href=/items/2>Pin</a><dd>of oak</dl>`,
 			`[{"item_id":1,"title":"Oar","text":"of ash"},{"item_id":2,"title":"Pin","text":"of oak"}]`,
+		},
+		"headers by class, under a title": {
+			`<table><tr><td colspan=2>Stock<tr><td class=colHead>Name<td class=colHead>Sold<tr><td>Oar of ash<td><i title="sold: true"></i></table>`, `[{"name":"Oar of ash","sold":true}]`,
+		},
+		"rows that a script opens": {
+			`<table><tr><th>Name<th>Bin<tr onclick="location.href='/items/1'"><td>Oar<td>A<tr data-href=/items/2><td>Pin<td>B</table>`,
+			`[{"item_id":1,"name":"Oar","bin":"A"},{"item_id":2,"name":"Pin","bin":"B"}]`,
+		},
+		"bookmarks": {
+			`<ul><li><a href=http://a.test/>Oars</a> <a href=/items/1>more</a><li><a href=http://b.test/>Pins</a> <a href=/items/2>more</a></ul><ul><li>x</ul>`,
+			`[{"item_id":1,"title":"Oars","text":"more","url":"http://a.test/"},{"item_id":2,"title":"Pins","text":"more","url":"http://b.test/"}]`,
+		},
+		"a table in one of several panels": {
+			`<div class=panel><b>Note</b><p>Counted in May, by hand, over three days.</p></div><div class=panel><b>Stock</b><p>All bins</p><table><tr><th>Name<th>Bin<tr><td>Oar of ash<td>A<tr><td>Pin of oak<td>B</table></div>`,
+			`[{"name":"Oar of ash","bin":"A"},{"name":"Pin of oak","bin":"B"}]`,
 		},
 		"a secret column": {`<table><tr><th>Name<th>API key<tr><td>ci<td>abc123</table>`, `[{"name":"ci"}]`},
 		"a menu":          {`<nav><ul><li><a href=/a>A</a><li><a href=/b>B</a></ul></nav>`, ``},
@@ -270,4 +286,16 @@ func FuzzPage(f *testing.F) {
 		p.Total()
 		p.Build()
 	})
+}
+
+func TestAMenuInJSON(t *testing.T) {
+	p := read(t, "/", `<script type=application/json id=sidebar-props>{"items":[{"label":"Users","url":"/users"},
+{"label":"Log out","url":"/logout"},{"label":"Sync","url":"/go","method":"POST"}]}</script>`)
+	var got []string
+	for _, link := range p.Links() {
+		got = append(got, fmt.Sprint(link.URL.Path, " ", link.Acts))
+	}
+	if want := "/users false, /logout true"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
 }
