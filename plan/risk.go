@@ -8,8 +8,6 @@ import (
 	"mcpgen/templates/domain"
 )
 
-var risks = []domain.Risk{domain.Read, domain.Write, domain.Destructive, domain.Financial}
-
 // Rank orders the risk classes from 0 to 2. Destructive and financial are equal.
 func Rank(risk domain.Risk) int {
 	switch risk {
@@ -216,7 +214,7 @@ func privileged(e *evidence, soFar verdict) verdict {
 	if Rank(soFar.risk) > 1 {
 		return soFar
 	}
-	raised := risks[Rank(soFar.risk)+1]
+	raised := domain.Risks[Rank(soFar.risk)+1]
 	for _, scope := range e.scopes {
 		if slices.ContainsFunc(Words(scope), privilegedWords.has) {
 			return verdict{raised, fmt.Sprintf("it needs the scope %q", scope)}

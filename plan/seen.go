@@ -34,7 +34,7 @@ const sightingSeparator = " | "
 // MarshalText writes "GET /orders/{id} | get_order | 0.a.b.c.d id!=e.f". The risk
 // is a number so that a search and replace of a tool's risk leaves it alone.
 func (s Sighting) MarshalText() ([]byte, error) {
-	line := fmt.Appendf(nil, "%s | %s | %d.%s.%s.%s.%s", s.key, s.name, slices.Index(risks, s.risk), s.summary, s.description, s.example, s.route)
+	line := fmt.Appendf(nil, "%s | %s | %d.%s.%s.%s.%s", s.key, s.name, slices.Index(domain.Risks, s.risk), s.summary, s.description, s.example, s.route)
 	for _, param := range s.params {
 		mark := "="
 		if param.required {
@@ -55,11 +55,11 @@ func (s *Sighting) UnmarshalText(text []byte) error {
 	}
 	head, params, _ := strings.Cut(parts[last], " ")
 	prints := strings.Split(head, ".")
-	if len(prints) != 5 || len(prints[0]) != 1 || int(prints[0][0]-'0') >= len(risks) {
+	if len(prints) != 5 || len(prints[0]) != 1 || int(prints[0][0]-'0') >= len(domain.Risks) {
 		return broken
 	}
 	*s = Sighting{
-		key: strings.Join(parts[:last-1], sightingSeparator), name: parts[last-1], risk: risks[prints[0][0]-'0'],
+		key: strings.Join(parts[:last-1], sightingSeparator), name: parts[last-1], risk: domain.Risks[prints[0][0]-'0'],
 		summary: prints[1], description: prints[2], example: prints[3], route: prints[4],
 	}
 	for param := range strings.FieldsSeq(params) {
@@ -93,7 +93,7 @@ func sightings(tools []Tool) []Sighting {
 	for _, use := range routesOf(tools) {
 		t := use.tool
 		list = append(list, Sighting{
-			key: use.route.Key(), name: t.Name, risk: risks[max(slices.Index(risks, t.Risk), 0)],
+			key: use.route.Key(), name: t.Name, risk: domain.Risks[max(slices.Index(domain.Risks, t.Risk), 0)],
 			summary: fingerprint(withoutGuide(t.Description)), description: fingerprint(t.Description),
 			example: fingerprintJSON(t.Example), route: fingerprintRoute(*use.route), params: paramSightings(t.Input),
 		})

@@ -24,7 +24,7 @@ func (p *Plan) Service() (*domain.Service, error) {
 	follow := p.followRenames()
 	for i := range p.Tools {
 		t := &p.Tools[i]
-		if len(t.Routes) == 0 || !slices.Contains(risks, t.Risk) {
+		if len(t.Routes) == 0 || !slices.Contains(domain.Risks, t.Risk) {
 			return nil, ExitInvalid.Errorf("tool %q needs a risk and a route", t.Name)
 		}
 		service.Tools[i] = t.runnable()

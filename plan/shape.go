@@ -30,7 +30,7 @@ var choices = map[reflect.Type][]string{
 	reflect.TypeFor[Kind]():            texts(modes),
 	reflect.TypeFor[Profile]():         texts(profiles),
 	reflect.TypeFor[Dropper]():         texts([]Dropper{BySource, ByRule, ByFilter, ByProfile, ByModel}),
-	reflect.TypeFor[domain.Risk]():     texts(risks),
+	reflect.TypeFor[domain.Risk]():     texts(domain.Risks),
 	reflect.TypeFor[domain.AuthMode](): texts(authModes),
 	reflect.TypeFor[domain.Approval](): texts(approvals),
 	reflect.TypeFor[domain.Surface]():  texts(surfaces),

@@ -27,7 +27,7 @@ func (p *Plan) Summary() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %s", p.Name, Count(len(p.Tools), "tool"))
 	if len(p.Tools) > 0 {
-		fmt.Fprintf(&out, " (%s)", tally(exposed, risks...))
+		fmt.Fprintf(&out, " (%s)", tally(exposed, domain.Risks...))
 	}
 	out.WriteString(".\n")
 	if writes := tally(held, domain.Write); writes != "" {

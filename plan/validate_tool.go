@@ -53,8 +53,8 @@ func (c *toolCheck) naming() {
 func (c *toolCheck) risk() {
 	_, flag := booleans[strings.ToLower(c.RiskOverride)]
 	switch {
-	case !slices.Contains(risks, c.Risk):
-		c.fault("risk", "needs a risk: one of %s", strings.Join(texts(risks), ", "))
+	case !slices.Contains(domain.Risks, c.Risk):
+		c.fault("risk", "needs a risk: one of %s", strings.Join(texts(domain.Risks), ", "))
 	case flag:
 		c.fault("risk_override", "needs a reason after risk_override, which reviewers will read")
 	case Rank(c.Risk) < Rank(c.floor.risk) && strings.TrimSpace(c.RiskOverride) == "":

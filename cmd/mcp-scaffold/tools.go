@@ -7,7 +7,6 @@ import (
 	"mcpgen/inspect"
 	"mcpgen/scaffold"
 	"mcpgen/templates/domain"
-	"mcpgen/templates/toolgen"
 )
 
 const targetHelp = `The package is an import path or a folder: in the project, the standard library,
@@ -102,5 +101,5 @@ func requestFlags(command *cobra.Command, r *inspect.Request) {
 }
 
 func riskFlag(command *cobra.Command, risk *domain.Risk) {
-	cli.Choice(command, risk, "risk", "what the tool may do (default: by its name, or else write)", toolgen.Risks...)
+	cli.Choice(command, risk, "risk", "what the tool may do (default: by its name, or else write)", domain.Risks...)
 }

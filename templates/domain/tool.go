@@ -19,6 +19,9 @@ const (
 	Financial   Risk = "financial"
 )
 
+// Risks lists the classes, least harmful first. Saved plans refer to them by position.
+var Risks = []Risk{Read, Write, Destructive, Financial}
+
 // Tool is one thing that a model can call. It has either Routes or a Func.
 type Tool struct {
 	Name        string

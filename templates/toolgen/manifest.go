@@ -47,8 +47,6 @@ var (
 	toolName   = regexp.MustCompile(`^[a-z0-9][a-z0-9_]{0,63}$`)
 	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	funcName   = regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)?$`)
-	// Risks are the classes that a tool can have.
-	Risks = []domain.Risk{domain.Read, domain.Write, domain.Destructive, domain.Financial}
 )
 
 // ReadManifest reads the manifest of the tools package in dir. Without one, it is empty.
@@ -104,8 +102,8 @@ func (m *Manifest) Check() error {
 			return fmt.Errorf("the name %q must be 1 to 64 of a-z, 0-9 and _", e.Name)
 		case clash:
 			return fmt.Errorf("the names %s and %s are too alike; change one", other, e.Name)
-		case !slices.Contains(Risks, e.Risk):
-			return fmt.Errorf("the risk of %s must be one of %v", e.Name, Risks)
+		case !slices.Contains(domain.Risks, e.Risk):
+			return fmt.Errorf("the risk of %s must be one of %v", e.Name, domain.Risks)
 		case !funcName.MatchString(e.Func):
 			return fmt.Errorf("the func of %s must be Name or Type.Method", e.Name)
 		case strings.Contains(e.Func, ".") != identifier.MatchString(e.Receiver):
