@@ -37,6 +37,12 @@ func (v *visit) get(ctx context.Context, target *url.URL) (*login.Reply, error) 
 	return v.session.Get(ctx, target)
 }
 
+func (v *visit) decline(ctx context.Context, p *page.Page) bool {
+	ctx, cancel := context.WithTimeout(ctx, v.Settings.Timeout)
+	defer cancel()
+	return v.session.Decline(ctx, p)
+}
+
 // enter settles the origin, signs in if it can, and gives the pages to start from.
 func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
 	entry, err := url.Parse(v.URL)
@@ -63,6 +69,11 @@ func (v *visit) enter(ctx context.Context) ([]*page.Page, error) {
 			break
 		}
 		entry = reply.Elsewhere
+	}
+	if reply.Page != nil && v.decline(ctx, reply.Page) {
+		if reply, err = v.get(ctx, entry); err != nil {
+			return nil, err
+		}
 	}
 	var entries []*page.Page
 	if v.Settings.Password != "" {

@@ -11,12 +11,13 @@ import (
 	"strings"
 
 	"mcpgen/templates/adapter/upstream"
+	"mcpgen/templates/adapter/web/login"
 	"mcpgen/templates/domain"
 	"mcpgen/uimode/explore"
 )
 
-// gate is the only way out for the explorer's requests. Apart from signing in, it
-// lets nothing but a GET or a HEAD through, whatever the code above it does.
+// gate is the only way out for the explorer's requests. Apart from signing in and
+// declining cookies, it lets nothing but a GET or a HEAD through, whatever the code above it does.
 type gate struct {
 	next http.RoundTripper
 	// allowed, if set, says what robots.txt permits.
@@ -27,7 +28,7 @@ type gate struct {
 
 func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 	reads := request.Method == http.MethodGet || request.Method == http.MethodHead
-	if !reads && (g.signsIn == nil || !g.signsIn(request)) {
+	if !reads && !login.Declines(request) && (g.signsIn == nil || !g.signsIn(request)) {
 		return nil, fmt.Errorf("exploring sends no %s", request.Method)
 	}
 	if g.allowed != nil && !g.allowed(request.URL) {

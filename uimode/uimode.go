@@ -23,6 +23,7 @@ import (
 	"mcpgen/uimode/explore"
 	"mcpgen/uimode/infer"
 	"mcpgen/uimode/interact"
+	"mcpgen/uimode/words"
 )
 
 // Request says which site to draft, and how.
@@ -105,7 +106,7 @@ func (v *visit) draft(ctx context.Context) (*plan.Plan, error) {
 }
 
 func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Page) error {
-	options := explore.Options{Session: v.session, Entries: entries, MaxPages: cmp.Or(v.Options.MaxPages, defaultMaxPages), Timeout: v.Settings.Timeout / 2, Progress: v.Progress}
+	options := explore.Options{Session: v.session, Entries: entries, MaxPages: cmp.Or(v.Options.MaxPages, defaultMaxPages), Timeout: v.Settings.Timeout / 2, User: v.Settings.Username, Progress: v.Progress}
 	if p.Site.LoginURL == "" && crawl.Public(entries[0].URL) {
 		options.Allowed = func(target *url.URL) bool { return v.polite.Allowed(ctx, target) }
 		if !options.Allowed(entries[0].URL) {
@@ -119,7 +120,9 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	}
 	inferred := infer.Tools(explored, v.Settings.Username)
 	p.Site.Pages, p.Site.Numbers, p.Site.Styles = inferred.Pages, inferred.Numbers, explored.Styles
-	p.Site.Acting = explored.Acting
+	if p.Site.Acting = inferred.Acting; v.Settings.Username != "" && strings.Contains(strings.ToLower(p.Name), strings.ToLower(v.Settings.Username)) && inferred.Quotes(p.Name) && words.Peculiar(v.Settings.Username) {
+		p.Name, p.Description = "", "Tools for the website "+entries[0].URL.Host+"." // its title greets the user
+	}
 	v.keeper.SetStyles(page.NewStyles(explored.Styles))
 	v.startAfresh(ctx)
 	v.Progress(fmt.Sprintf("checking %d tools", len(inferred.Candidates)))

@@ -8,7 +8,9 @@ var (
 		`(i )?(reject|decline|deny|refuse|disagree)( (all|optional|additional|non-essential))?( cookies)?|` +
 		`((accept|allow|use) )?(only )?(strictly )?(necessary|essential|required)( cookies)?( only)?|continue without (accepting|agreeing)|` +
 		`(alle )?ablehnen|nur (notwendige|erforderliche)( cookies)?|(tout )?refuser|continuer sans accepter|` +
-		`rechazar( tod[oa]s?)?|rifiuta( tutt[oi])?|rejeitar( tod[oa]s)?|(alles )?weigeren)$`)
+		`rechazar( tod[oa]s?)?|rifiuta( tutt[oi])?|rejeitar( tod[oa]s)?|(alles )?weigeren|` +
+		`no( thanks| thank you)?|do not (accept|agree|consent)|nein( danke)?|non merci|solo (las )?necesarias|solo necessari|recusar( tod[oa]s)?|` +
+		`odrzuć( wszystkie)?|odmítnout( vše)?|avvisa( alla)?|afvis( alle)?|avslå( alle)?|hylkää( kaikki)?|(tümünü )?reddet|отклонить( все)?|(すべて)?拒否(する)?|(全部)?拒绝|(모두 )?거부)$`)
 )
 
 // AboutConsent reports whether a banner's text is about cookies or tracking.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"mcpgen/templates/adapter/web/login"
@@ -20,6 +21,8 @@ type Options struct {
 	// Entries are the pages to start from.
 	Entries  []*page.Page
 	MaxPages int
+	// User is the name that exploring signed in with.
+	User string
 	// Timeout bounds the loading of one page.
 	Timeout time.Duration
 	// Allowed, if set, is asked before each page is fetched.
@@ -172,7 +175,7 @@ func (e *explorer) take(ctx context.Context, wave []*Sample) error {
 		e.lead(sample.Page.URL, sample.Depth).tried = true
 		e.held = append(e.held, e.sightings(sample)...)
 	}
-	e.Model = shape.Learn(e.pages())
+	e.Model = shape.Learn(e.pages(), e.User, strings.Split(e.User, "@")[0])
 	e.admit()
 	return ctx.Err()
 }

@@ -11,6 +11,7 @@ import (
 
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/uimode/shape"
+	"mcpgen/uimode/words"
 )
 
 // hearing is a link with what is known of the site when it is judged.
@@ -178,38 +179,38 @@ func (h hearing) everywhere(value string) bool {
 }
 
 func (h hearing) saysView() bool {
-	words := wordsOf(h.Text)
-	adds := len(words) > 0 && (slices.Contains(adding, words[0]) || slices.Contains(adding, words[len(words)-1]))
-	return views(h.Text) || adds && (!h.keyed() || strings.HasSuffix(strings.TrimSuffix(h.URL.Path, "/"), "/add")) || len(words) == 0 && slices.ContainsFunc(h.Icon, func(word string) bool { return slices.Contains(viewingIcons, word) }) && !slices.Contains(h.Icon, "slash")
+	said := words.Of(h.Text)
+	adds := len(said) > 0 && (words.IsAdding(said[0]) || words.IsAdding(said[len(said)-1]))
+	return words.Views(h.Text) || adds && (!h.keyed() || strings.HasSuffix(strings.TrimSuffix(h.URL.Path, "/"), "/add")) || len(said) == 0 && slices.ContainsFunc(h.Icon, words.IsViewingIcon) && !slices.Contains(h.Icon, "slash")
 }
 
 // addressViews reports whether the last thing that the address says is a viewing
 // verb or a place, and it has no parameter that could say more.
 func (h hearing) addressViews() bool {
-	said := h.to.Literals()
+	literals := h.to.Literals()
 	for name := range h.to.Extras {
 		if !harmless(name) && !shape.NamesKey(name) {
 			return false
 		}
 	}
-	if len(said) == 0 {
+	if len(literals) == 0 {
 		return false
 	}
-	last := said[len(said)-1]
-	words := wordsOf(strings.TrimSuffix(last, path.Ext(last)))
-	if len(words) == 0 || last == "read" || last == "start" || last == "open" || last == "status" {
+	last := literals[len(literals)-1]
+	said := words.Of(strings.TrimSuffix(last, path.Ext(last)))
+	if len(said) == 0 || last == "read" || last == "start" || last == "open" || last == "status" {
 		return false
 	}
-	adds := slices.Contains(adding, words[len(words)-1]) && strings.HasSuffix(strings.TrimSuffix(h.to.Pattern, "/"), last)
+	adds := words.IsAdding(said[len(said)-1]) && strings.HasSuffix(strings.TrimSuffix(h.to.Pattern, "/"), last)
 	// A list's script often takes its commands too, each as a parameter with the record's key.
 	told := slices.ContainsFunc(h.to.Vars, func(v *shape.Var) bool { return v.Param != "" && !shape.NamesKey(v.Param) })
-	return adds || slices.Contains(viewing, words[0]) && (!told || len(h.to.Vars) == 1) || !told && !slices.ContainsFunc(words, func(word string) bool { return !isPlace(word) && !slices.Contains(viewing, word) })
+	return adds || words.IsViewing(said[0]) && (!told || len(h.to.Vars) == 1) || !told && !slices.ContainsFunc(said, func(word string) bool { return !words.IsPlace(word) && !words.IsViewing(word) })
 }
 
 func (h hearing) namesPlace() bool {
-	words := wordsOf(h.Text)
-	return !h.NoFollow && len(words) > 0 && (h.known.nouns[strings.ToLower(h.Text)] && h.Zone != page.Frame || isPlace(words[len(words)-1]) && !slices.ContainsFunc(words, func(word string) bool {
-		return !isPlace(word) && (len(word) < 6 || !strings.HasSuffix(word, "ed"))
+	said := words.Of(h.Text)
+	return !h.NoFollow && len(said) > 0 && (h.known.nouns[strings.ToLower(h.Text)] && h.Zone != page.Frame || words.IsPlace(said[len(said)-1]) && !slices.ContainsFunc(said, func(word string) bool {
+		return !words.IsPlace(word) && (len(word) < 6 || !strings.HasSuffix(word, "ed"))
 	}))
 }
 

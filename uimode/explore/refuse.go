@@ -11,6 +11,7 @@ import (
 	"mcpgen/templates/adapter/web/login"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/uimode/shape"
+	"mcpgen/uimode/words"
 )
 
 // cameBack reports whether a link was answered as a command is: with nothing, or
@@ -98,7 +99,7 @@ func (e *explorer) generalise(s *sighting, group []*sighting, numbers bool) stri
 	}
 	part := func(value string, of func(*url.URL) string, number bool) string {
 		varies := slices.ContainsFunc(group[:min(len(group), 20)], func(other *sighting) bool { return of(other.URL) != value })
-		if number && !varies && len(value) < 3 || !varies && constant.MatchString(value) && !page.IsIdentifier(value) && !isNonce(value) && (!slices.Contains(keys, value) || Common(value)) {
+		if number && !varies && len(value) < 3 || !varies && constant.MatchString(value) && !page.IsIdentifier(value) && !isNonce(value) && (!slices.Contains(keys, value) || words.Common(value)) {
 			return url.PathEscape(value)
 		}
 		return shape.Slot

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcpgen/templates/adapter/web/page"
+	"mcpgen/uimode/words"
 )
 
 // sighting is one link on one page.
@@ -83,8 +84,8 @@ func (s *sighting) look() string {
 	if own := s.item.Link; own != nil && own != s.Link && len(own.Text) > 2 && own.Text != text {
 		text = strings.ReplaceAll(text, own.Text, "")
 	}
-	if words := wordsOf(text); s.Tool || len(words) == 0 && !page.IsNumber(strings.TrimPrefix(text, "#")) && strings.IndexAny(text, "0123456789") > 0 {
-		text = strings.Join(words, " ") // a tally is no part of a button's name
+	if said := words.Of(text); s.Tool || len(said) == 0 && !page.IsNumber(strings.TrimPrefix(text, "#")) && strings.IndexAny(text, "0123456789") > 0 {
+		text = strings.Join(said, " ") // a tally is no part of a button's name
 	}
 	return cmp.Or(text, s.Image)
 }

@@ -45,7 +45,7 @@ func (in *inference) addFilter(c *Candidate, f page.Filter) {
 		if len(options) == 0 {
 			return
 		}
-		if input.Lookup = !alone || in.areRecords(options); input.Lookup {
+		if input.Lookup = !alone || in.areRecords(options, f.Label, f.Name); input.Lookup {
 			schema.Description = ByText
 		} else {
 			input.Choices, schema.Enum = options, enum(options)
@@ -69,21 +69,6 @@ func (c *Candidate) addSift() {
 		c.Route.Web.List.Sift = true
 		c.Args = append(c.Args, Arg{Name: "query", Schema: &plan.Schema{Type: plan.Types{"string"}, Description: "Words that an item must show."}})
 	}
-}
-
-const mostChoices = 24
-
-// areRecords reports whether choices are the user's data, which a plan must not
-// hold, and which change.
-func (in *inference) areRecords(options []domain.Choice) bool {
-	if len(options) > mostChoices {
-		return true
-	}
-	return slices.ContainsFunc(options, func(o domain.Choice) bool {
-		id, err := strconv.Atoi(o.Value)
-		yesOrNo := err == nil && id <= 1 && len(options) == 2 && (options[0].Value == "0" || options[1].Value == "0") && len(page.Words(options[0].Text+" "+options[1].Text)) <= 3
-		return in.isRecord(o.Text) || in.isRecord(o.Value) || page.IsIdentifier(o.Value) && !yesOrNo
-	})
 }
 
 func enum(options []domain.Choice) []domain.JSON {

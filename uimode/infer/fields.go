@@ -52,7 +52,7 @@ func (in *inference) schemaOf(control *page.Control) *plan.Schema {
 		}
 	case "select":
 		options := slices.DeleteFunc(slices.Clone(control.Options), func(o domain.Choice) bool { return o.Value == "" })
-		if len(options) == 0 || in.areRecords(options) {
+		if len(options) == 0 || in.areRecords(options, control.Label, control.Name) {
 			schema.Description = strings.TrimSpace(ByText + " " + help)
 		} else {
 			schema.Enum = enum(options)

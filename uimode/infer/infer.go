@@ -20,8 +20,10 @@ import (
 type Result struct {
 	Candidates []*Candidate
 	Dropped    []plan.Dropped
-	// Pages and Numbers are those of domain.Site.
-	Pages, Numbers []string
+	// Pages, Numbers and Acting are those of domain.Site.
+	Pages, Numbers, Acting []string
+	// Quotes reports whether a text names one of the user's records.
+	Quotes func(string) bool
 }
 
 // kind is the pages that share a shape.
@@ -57,7 +59,9 @@ type inference struct {
 	names map[*shape.Var]string
 	// records holds, in lower case, the names and keys of the user's records.
 	records map[string]bool
-	site    *domain.Site
+	// nameParts holds the words that only the names of records have.
+	nameParts map[string]bool
+	site      *domain.Site
 	// headings counts the kinds that have each heading.
 	headings map[string]int
 	// forms holds the tool for each form, by its kind of page, address and button.
@@ -68,7 +72,7 @@ type inference struct {
 
 // Tools infers a site's candidates. user is the name that exploring signed in with.
 func Tools(site *explore.Site, user string) Result {
-	in := &inference{model: site.Model, user: user, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, written: map[string]bool{}, forms: map[string]*Candidate{}, headings: map[string]int{}}
+	in := &inference{model: site.Model, user: user, kinds: map[string]*kind{}, names: map[*shape.Var]string{}, records: map[string]bool{}, nameParts: map[string]bool{}, written: map[string]bool{}, forms: map[string]*Candidate{}, headings: map[string]int{}}
 	if user != "" {
 		in.records[strings.ToLower(user)] = true
 	}
@@ -90,6 +94,10 @@ func Tools(site *explore.Site, user string) Result {
 			in.writes(k, hidden)
 		}
 	}
+	for _, address := range site.Acting {
+		in.Acting = append(in.Acting, in.masked(address))
+	}
+	in.Acting, in.Quotes = slices.Compact(in.Acting), in.isRecord
 	return in.Result
 }
 
@@ -135,12 +143,10 @@ func (in *inference) group(site *explore.Site) {
 				for _, command := range item.Commands {
 					in.kindOf(command.URL).commanded = true
 				}
-				if item.Link != nil && !item.Link.Button && len(in.model.Of(item.Link.URL).Vars) > len(k.Vars) {
-					in.records[strings.ToLower(item.Link.Text)] = true
-				}
 			}
 		}
 	}
+	in.findRecords(site)
 	for _, k := range in.order {
 		maps.DeleteFunc(k.constants, func(_ string, values []string) bool { return in.isRecord(values[0]) })
 		// What the site put in the address at sign-in, and its links repeat, is the user's name.
@@ -150,23 +156,6 @@ func (in *inference) group(site *explore.Site) {
 			}
 		}
 	}
-}
-
-// isRecord reports whether text is, or quotes, the name of one of the user's records.
-func (in *inference) isRecord(text string) bool {
-	text = strings.ToLower(text)
-	if in.records[text] || strings.Contains(text, "@") {
-		return true
-	}
-	words := strings.Fields(text)
-	for i := range words {
-		for j := i + 1; j <= min(len(words), i+6); j++ {
-			if phrase := strings.Trim(strings.Join(words[i:j], " "), `"'“”.,:()`); len(phrase) > 3 && in.records[phrase] {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // findPages lists the addresses of records, those with the most fixed text first.
@@ -240,6 +229,7 @@ func (in *inference) args(s shape.Shape) domain.Args {
 }
 
 func (in *inference) drop(method, path, reason string) {
+	path = in.masked(path)
 	dropped := plan.Dropped{Method: method, Path: path, Reason: reason}
 	if !slices.ContainsFunc(in.Dropped, func(d plan.Dropped) bool { return d.Method == method && d.Path == path }) {
 		in.Dropped = append(in.Dropped, dropped)

@@ -105,6 +105,7 @@ func (in *inference) list(k *kind) *Candidate {
 			}
 		}
 	}
+	list.Fields = in.withoutRecords(list.Fields)
 	list.Numbers = numbers(list.Fields, objects)
 	if k.target != nil {
 		list.Link = in.address(k.target.Shape)

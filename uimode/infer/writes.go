@@ -27,7 +27,7 @@ var (
 func (in *inference) writes(k *kind, hidden bool) {
 	for _, sample := range k.samples {
 		for _, form := range sample.Page.Forms() {
-			if form.Method == http.MethodPost && form.Hidden == hidden && sample.Page.Local(form.Action) && !in.postedSearch(k, sample, form) {
+			if form.Method == http.MethodPost && form.Hidden == hidden && sample.Page.Local(form.Action) && !sample.Page.AsksConsent(form) && !in.postedSearch(k, sample, form) {
 				in.form(k, sample, form)
 			}
 		}

@@ -47,11 +47,14 @@ type learner struct {
 	sections map[string]int
 	builds   map[string]string
 	// asks holds the first field of the form on each page that has one.
-	asks map[string]string
+	asks   map[string]string
+	users  []string
+	byPath map[string]*page.Page
 }
 
 // Learn makes a model from pages of one origin, of which the first is the entry.
-func Learn(pages []*page.Page) *Model {
+// users are the names that the signed-in user goes by.
+func Learn(pages []*page.Page, users ...string) *Model {
 	l := &learner{
 		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, flags: map[[2]string]bool{}, uses: map[[2]string]int{}, settled: map[string]bool{}},
 		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{}, asks: map[string]string{}, sections: map[string]int{},
@@ -72,7 +75,9 @@ func Learn(pages []*page.Page) *Model {
 			}
 		}
 	}
+	l.users = strings.Fields(strings.ToLower(strings.Join(users, " ")))
 	l.settleEntry()
+	l.claimPersonal()
 	for _, p := range pages {
 		for _, c := range p.Collections() {
 			for _, links := range places(p, c) {
@@ -85,6 +90,7 @@ func Learn(pages []*page.Page) *Model {
 	}
 	l.settle()
 	l.learnQueries()
+	l.learnPersonalKeys()
 	// What a page repeats of its own address is known only once that has a shape.
 	for range 2 {
 		l.claims = nil

@@ -46,7 +46,9 @@ func (s *Session) Get(ctx context.Context, target *url.URL) (*Reply, error) {
 	if err != nil {
 		return nil, domain.Errorf(domain.ValidationError, "%s is not a valid address", target.Path)
 	}
-	return s.Send(request, func(next *url.URL) bool { return s.Home(next) && (!page.Acts(next) || page.Enters(next.RequestURI())) })
+	return s.pastWall(ctx, func() (*Reply, error) {
+		return s.Send(request, func(next *url.URL) bool { return s.Home(next) && (!page.Acts(next) || page.Enters(next.RequestURI())) })
+	})
 }
 
 // Send makes a request once, and follows the redirects that follow allows.

@@ -77,6 +77,7 @@ func (p *Page) findLinks() []*Link {
 			}
 			link.Scripted = slices.ContainsFunc([]string{"hx-post", "hx-put", "hx-patch", "hx-delete", "data-post"}, func(key string) bool { return has(n, key) })
 			known.judge(link)
+			link.Acts = link.Acts || p.answersConsent(link)
 			links, p.linkAt[n] = append(links, link), link
 		}
 		return true

@@ -36,6 +36,7 @@ type Page struct {
 	linkAt  map[*html.Node]*Link
 	// holders are the elements that are, or hold, a collection.
 	holders     map[*html.Node]*Collection
+	consentBox  func() *html.Node
 	forms       func() []*Form
 	collections func() []*Collection
 }
@@ -58,6 +59,7 @@ func Parse(source string, location *url.URL, styles *Styles) (*Page, error) {
 	p.zone(root, Content, false)
 	p.content = sync.OnceValue(func() string { return p.text(p.main) })
 	p.links = sync.OnceValue(p.findLinks)
+	p.consentBox = sync.OnceValue(p.findConsentBox)
 	p.forms = sync.OnceValue(p.findForms)
 	p.collections = sync.OnceValue(p.findCollections)
 	return p, nil

@@ -1,4 +1,6 @@
-package explore
+// Package words knows the words that sites use for their own parts, as opposed
+// to those of their users' records.
+package words
 
 import (
 	"regexp"
@@ -45,18 +47,20 @@ var (
 	doings = strings.Fields("likes votes stars kudos thanks favorites favourites bookmarks follows subscriptions actions yes")
 )
 
-func isPlace(word string) bool {
+// IsPlace reports whether a word names a part of a site or of a record.
+func IsPlace(word string) bool {
 	return slices.Contains(places, word) ||
 		len(word) > 3 && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") && !slices.Contains(doings, word)
 }
 
-func wordsOf(text string) []string {
+// Of gives the words of a text, without its numbers.
+func Of(text string) []string {
 	return slices.DeleteFunc(page.Words(text), page.IsNumber)
 }
 
-// views reports whether a label leads with a viewing verb, or ends in one as some languages have it.
-func views(label string) bool {
-	words := wordsOf(label)
+// Views reports whether a label leads with a viewing verb, or ends in one as some languages have it.
+func Views(label string) bool {
+	words := Of(label)
 	return len(words) > 0 && (slices.Contains(viewing, words[0]) || len(words) <= 3 && slices.Contains(viewing, words[len(words)-1]) && !isEnglish(words[len(words)-1])) ||
 		viewingUnspaced.MatchString(label)
 }
@@ -69,5 +73,40 @@ func isEnglish(word string) bool {
 
 // Common reports whether a word is one that sites use for their own parts.
 func Common(word string) bool {
+	word = strings.ToLower(word)
 	return slices.Contains(places, strings.TrimSuffix(word, "s")) || slices.Contains(places, word) || slices.Contains(viewing, word) || slices.Contains(adding, word)
 }
+
+// Peculiar reports whether a word could well be a name.
+func Peculiar(word string) bool {
+	return len(word) > 2 && !Common(word) && !page.IsNumber(word) && !slices.Contains(usual, strings.ToLower(word))
+}
+
+// IsViewing reports whether a word is a verb that shows a page or a form.
+func IsViewing(word string) bool { return slices.Contains(viewing, word) }
+
+// IsAdding reports whether a word is a verb for adding.
+func IsAdding(word string) bool { return slices.Contains(adding, word) }
+
+// IsViewingIcon reports whether a word of an icon's name says that it shows a page or a form.
+func IsViewingIcon(word string) bool { return slices.Contains(viewingIcons, word) }
+
+// Holds reports whether what follows a segment is often the name of a person or of a thing of theirs.
+func Holds(segment string) bool {
+	return segment == "u" || segment == "people" || strings.HasSuffix(segment, "s") && slices.Contains(named, strings.TrimSuffix(segment, "s"))
+}
+
+// NamesRecord reports whether a field or a parameter, by its own name, holds the name of a record.
+func NamesRecord(name string) bool {
+	words := slices.DeleteFunc(Of(name), func(word string) bool { return word == "id" || word == "to" || word == "by" || word == "exact" })
+	return len(words) > 0 && slices.Contains(named, strings.TrimSuffix(words[len(words)-1], "s"))
+}
+
+var (
+	// named are the things that users give names to.
+	named = strings.Fields(`user username member profile author owner assignee assigned person employee contact customer client recipient manager reviewer
+		org organization organisation company team group workspace project repo repository board folder mailbox tag label category milestone name title slug email`)
+	// usual are the other words that the address of a section often has.
+	usual = strings.Fields(`archived active inactive pending deleted starred public private shared mine import export invite register signup online
+		true false yes none any default password privacy policy terms service use for with from not`)
+)
