@@ -47,6 +47,7 @@ var rules = []struct {
 	{marked, leave, func(h hearing) bool { return h.Acts }},
 	{"its kind is followed", follow, func(h hearing) bool { return h.known.kinds[kindOf(h.to)] }},
 	{"it carries a one-time value", leave, hearing.carriesNonce},
+	{"it shows a state, and so switches it", leave, func(h hearing) bool { return h.toggles && !h.addressViews() }},
 	{byWords, follow, func(h hearing) bool { return h.saysView() || h.addressViews() }},
 	{"it names a part of the site", follow, hearing.namesPlace},
 	{"it counts or pages", follow, hearing.counts},
@@ -106,7 +107,7 @@ func (e *explorer) follow(s *sighting) *Lead {
 		lead.seen = s
 	}
 	lead.Listed, lead.Menu = lead.Listed || listed, lead.Menu || s.Zone != page.Content || s.Button
-	if !listed && s.Text != "" && len(lead.Labels) < 20 {
+	if !listed && (!s.distinct || s.bare) && s.Text != "" && len(lead.Labels) < 20 {
 		lead.Labels = append(lead.Labels, s.Text)
 	}
 	return lead
@@ -217,7 +218,9 @@ func (h hearing) namesPlace() bool {
 var count = regexp.MustCompile(`^#?\d[\d.,]*( \pL+)?$`)
 
 func (h hearing) counts() bool {
-	return count.MatchString(h.Text) && !h.Button && !h.NoFollow && len(h.Icon) == 0
+	// Numbers that are done to a record are marks out of five.
+	rates := page.IsNumber(h.Text) && h.Beside > 1 && h.to.Pattern != h.from.Pattern && h.aboutRecord()
+	return count.MatchString(h.Text) && !rates && !h.Button && !h.NoFollow && len(h.Icon) == 0
 }
 
 // underList reports whether the address is a section's and a key, or what the
@@ -244,7 +247,7 @@ func (h hearing) rearranges() bool {
 		if shape.Adjusts(name) {
 			carried++
 		}
-		if h.to.Extras.Get(name) != h.from.Extras.Get(name) && !harmless(name) && (!shape.Adjusts(name) || h.on.Page.Main() == nil) {
+		if h.to.Extras.Get(name) != h.from.Extras.Get(name) && !harmless(name) && (!shape.Adjusts(name) || h.on.Page.Main() == nil || strings.HasSuffix(h.from.Pattern, shape.Slot)) {
 			unexplained++
 		}
 	}

@@ -21,6 +21,9 @@ func TestLinksAreFollowedOnlyOnASignOfNavigation(t *testing.T) {
 		{name: "a confirmation", row: `<a href="/zz/#" data-confirm=Sure>View</a>`},
 		{name: "a word in every row", row: `<a href="/zz/#">Holuj</a>`},
 		{name: "the same with the row's name", row: `<a href="/zz/#">Holuj NAME</a>`},
+		{name: "the same with a tally", row: `<a href="/zz/#">Lubię #</a>`},
+		{name: "an icon named after its row", row: `<a href="/zz/#" aria-label="Tow NAME"><svg></svg></a>`},
+		{name: "marks out of three", record: `<div><a href="/zz/#?v=1">1</a> <a href="/zz/#?v=2">2</a> <a href="/zz/#?v=3">3</a></div>`},
 		{name: "an icon in every row", row: `<a href="/zz/#"><i class="fa fa-anchor"></i></a>`},
 		{name: "a command to a list's script", row: `<a href="/boats.php?zz=#">Tow</a>`},
 		{name: "a flag beside a viewing word", row: `<a href="/view.php?id=#&zz=1">Tow</a>`},
@@ -115,5 +118,14 @@ func TestRefusalsCoverOtherSpellings(t *testing.T) {
 		if target, _ := url.Parse(address); page.Refused(site, target) != want {
 			t.Errorf("%s: refused is not %v", address, want)
 		}
+	}
+}
+
+func TestAStateThatIsALinkIsASwitch(t *testing.T) {
+	_, asked := walk(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Replace(boats(`<a href="/zz/#">Unread</a>`), "Unread", "Read", 2))
+	})
+	if strings.Contains(strings.Join(asked, " "), "zz") {
+		t.Errorf("it asked for %v", asked)
 	}
 }

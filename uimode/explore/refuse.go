@@ -95,11 +95,11 @@ func (e *explorer) refusals() []string {
 func (e *explorer) generalise(s *sighting, group []*sighting, numbers bool) string {
 	keys := slices.Concat(e.Model.Of(s.URL).Values, e.Model.Of(s.on.Page.URL).Values)
 	if s.item != nil {
-		keys = append(keys, page.Words(strings.ReplaceAll(s.item.Text, s.Text, " "))...)
+		keys = append(keys, slices.DeleteFunc(page.Words(strings.ReplaceAll(s.item.Text, s.Text, " ")), words.Common)...)
 	}
 	part := func(value string, of func(*url.URL) string, number bool) string {
 		varies := slices.ContainsFunc(group[:min(len(group), 20)], func(other *sighting) bool { return of(other.URL) != value })
-		if number && !varies && len(value) < 3 || !varies && constant.MatchString(value) && !page.IsIdentifier(value) && !isNonce(value) && (!slices.Contains(keys, value) || words.Common(value)) {
+		if number && !varies && len(value) < 3 || !varies && constant.MatchString(value) && !page.IsIdentifier(value) && !isNonce(value) && !slices.Contains(keys, value) {
 			return url.PathEscape(value)
 		}
 		return shape.Slot

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpgen/plan"
 	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 	"mcpgen/uimode/explore"
@@ -17,7 +18,7 @@ import (
 var personal = regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Lu}[\pL'’.-]*){1,2}$`)
 
 func isPersonal(text string) bool {
-	return personal.MatchString(text) && !slices.ContainsFunc(page.Words(text), func(word string) bool { return len(word) > 2 && words.Common(word) })
+	return personal.MatchString(text) && !plan.Acts(page.Words(text)[0]) && !slices.ContainsFunc(page.Words(text), func(word string) bool { return len(word) > 2 && words.Common(word) })
 }
 
 // findRecords gathers the names of the user's records from wherever the site shows data.

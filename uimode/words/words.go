@@ -15,7 +15,7 @@ import (
 var (
 	// viewing verbs show a page or a form.
 	viewing = strings.Fields(`view show see read browse edit modify change manage configure preview inspect list search find compare explore
-		more detail details info new create compose reply write rename next previous prev older newer back first last go visit display
+		more detail details info new create compose reply write rename next previous prev older newer back first last go visit display select
 		anzeigen ansehen zeigen bearbeiten ändern öffnen lesen weiterlesen mehr neu neue neuer neues erstellen anlegen suchen suche weiter zurück antworten verwalten
 		voir afficher consulter lire modifier éditer détail détails nouveau nouvelle nouvel créer rechercher suivant précédent retour répondre gérer
 		ver mostrar leer editar modificar detalle detalles nuevo nueva crear buscar siguiente anterior volver responder
