@@ -50,6 +50,7 @@ var rules = []struct {
 	{"it shows a state, and so switches it", leave, func(h hearing) bool { return h.toggles && !h.addressViews() }},
 	{byWords, follow, func(h hearing) bool { return h.saysView() || h.addressViews() }},
 	{"it names a part of the site", follow, hearing.namesPlace},
+	{"it gives its page's record a mark", leave, hearing.rates},
 	{"it counts or pages", follow, hearing.counts},
 	{"it is a record under its list", follow, hearing.underList},
 	{"every item has it", leave, func(h hearing) bool { return h.repeated }},
@@ -218,9 +219,17 @@ func (h hearing) namesPlace() bool {
 var count = regexp.MustCompile(`^#?\d[\d.,]*( \pL+)?$`)
 
 func (h hearing) counts() bool {
-	// Numbers that are done to a record are marks out of five.
-	rates := page.IsNumber(h.Text) && h.Beside > 1 && h.to.Pattern != h.from.Pattern && h.aboutRecord()
-	return count.MatchString(h.Text) && !rates && !h.Button && !h.NoFollow && len(h.Icon) == 0
+	return count.MatchString(h.Text) && !h.Button && !h.NoFollow && len(h.Icon) == 0
+}
+
+// rates reports whether the link is one of a row of numbers that is no pager.
+func (h hearing) rates() bool {
+	return len(h.Text) == 1 && page.IsNumber(h.Text) && h.Beside > 1 && !h.Navigation && h.to.Pattern != h.from.Pattern &&
+		!strings.HasPrefix(h.URL.Path, h.on.Page.URL.Path+"/"+h.Text) && h.carriesKey()
+}
+
+func (h hearing) carriesKey() bool {
+	return len(h.from.Values) > 0 && slices.Contains(pieces(h.URL), h.from.Values[len(h.from.Values)-1])
 }
 
 // underList reports whether the address is a section's and a key, or what the
@@ -257,9 +266,5 @@ func (h hearing) rearranges() bool {
 
 // aboutRecord reports whether the link repeats its page's key and names no further record.
 func (h hearing) aboutRecord() bool {
-	if len(h.from.Values) == 0 || h.distinct && !h.bare {
-		return false
-	}
-	key := h.from.Values[len(h.from.Values)-1]
-	return slices.Contains(pieces(h.URL), key) && !slices.ContainsFunc(h.to.Values, func(value string) bool { return !slices.Contains(h.from.Values, value) })
+	return (!h.distinct || h.bare) && h.carriesKey() && !slices.ContainsFunc(h.to.Values, func(value string) bool { return !slices.Contains(h.from.Values, value) })
 }

@@ -33,8 +33,12 @@ type sighting struct {
 func (e *explorer) sightings(sample *Sample) []*sighting {
 	settings, at := sample.Page.Settings(), map[*page.Link]*sighting{}
 	var all []*sighting
+	next := sample.Page.Next()
 	for _, link := range sample.Page.Links() {
 		at[link] = &sighting{Link: link, Setting: settings[link], on: sample}
+		if next != nil && *next == *link.URL {
+			at[link].Navigation = true
+		}
 		if e.Session.Home(link.URL) && !slices.ContainsFunc(skipRules, func(rule func(*page.Link) bool) bool { return rule(link) }) {
 			all = append(all, at[link])
 		}

@@ -42,7 +42,7 @@ func (p *Page) Settings() map[*Link]Setting {
 			return link.URL.RequestURI() == p.URL.RequestURI() || has(link.node, "aria-current") || currentWords.any(classes(link.node)) || link.node.Parent != row && currentWords.any(classes(link.node.Parent))
 		})
 		navigation, tools := purpose(row)
-		prose := len(Words(ownText(row))) > 2*len(links) || is(row, "dd") || is(row, "td") && len(links) == 1
+		prose := len(Words(ownText(row))) > 2*len(links) || is(row, "dd") || is(row, "td") && len(links) == 1 && (p.facts[row.Parent].children == 2 || is(row.PrevSibling, "th"))
 		for _, link := range links {
 			s := Setting{
 				Navigation: tabs || link.Zone == Trail || navigation && !link.Button || is(link.node, "frame", "iframe") || sorts(link.node),
