@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -46,15 +47,17 @@ func (e *explorer) search(ctx context.Context, idle bool) []*Sample {
 			judged[target.Pattern] = true
 			pinned := e.pinned(form, box)
 			pattern := target.Pinned(pinned).Pattern
-			if listing[pattern] || e.searched[pattern] {
+			// A search that found nothing is tried once more at the end, when more words are known.
+			attempt := fmt.Sprint(pattern, " ", idle || e.fetched >= e.MaxPages)
+			if listing[pattern] || e.searched[pattern] || e.searched[attempt] {
 				continue
 			}
-			if e.searched[pattern] = true; words == nil {
+			if e.searched[attempt] = true; words == nil {
 				words = e.commonWords()
 			}
 			if result := e.trySearch(ctx, form, box, words); result != nil {
 				result.Lead = e.lead(result.Page.URL, sample.Depth+1)
-				result.Pinned = pinned
+				result.Pinned, e.searched[pattern] = pinned, true
 				result.Menu, result.Labels = true, append(result.Labels, box.Label)
 				found = append(found, result)
 			}
@@ -88,7 +91,12 @@ func (e *explorer) pinned(form *page.Form, box *page.Control) (params []string) 
 
 func searchFor(form *page.Form, box *page.Control, word string) *url.URL {
 	query := url.Values{}
-	for _, entry := range form.Entries(page.Button{}) {
+	var pressed page.Button
+	// Without its button, a search may jump to the record that has the word for its name.
+	if len(form.Buttons) > 1 && strings.EqualFold(form.Buttons[0].Text, "search") {
+		pressed = form.Buttons[0]
+	}
+	for _, entry := range form.Entries(pressed) {
 		if entry.Value != "" && !page.IsToken(entry.Name) {
 			query.Add(entry.Name, entry.Value)
 		}

@@ -36,7 +36,7 @@ var varNouns = []func(in *inference, v *shape.Var) string{
 	},
 	(*inference).headedAs,
 	func(in *inference, v *shape.Var) string { // a script's name is its programmer's word, and a menu has the user's
-		if script, _, _ := strings.Cut(v.Prefix, "?"); v.Param == "id" && path.Ext(script) != "" {
+		if script, _, _ := strings.Cut(v.Prefix, "?"); v.Param == "id" && numeric(v) && path.Ext(script) != "" {
 			return in.listedAs(v)
 		}
 		return ""
