@@ -40,7 +40,7 @@ func (d *depot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fmt.Fprint(w, `<!doctype html><title>Depot</title><nav><a href="/app.php?table=order">Orders</a> <a href="/app.php?action=edit;table=order">New order</a>
-		<a href="/app.php?table=find">Search</a> <a href="/app.php?table=document">Documents</a> <a href="/app.php?table=note">New note</a></nav><main>`)
+		<a href="/app.php?table=find">Search</a> <a href="/app.php?table=document">Documents</a> <a href="/app.php?table=note">New note</a> <a href="/app.php?table=bay">New bay</a></nav><main>`)
 	switch {
 	case section == "find":
 		fmt.Fprint(w, `<h1>Search</h1><form method=post><label>Goods <input name=goods></label><label>Buyer <input name=buyer></label><button>Search</button></form>`)
@@ -49,6 +49,9 @@ func (d *depot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	case section == "document":
 		fmt.Fprint(w, `<h1>Documents</h1><form method=post enctype=multipart/form-data><label>Scan <input type=file name=scan></label><button>Upload document</button></form>`)
+	case section == "bay":
+		fmt.Fprint(w, `<h1>New bay</h1><form method=post action=/bay.php><label>Name <input name=name></label>
+			<label>Keeper <select name=keeper data-url=/people></select></label><div data-widget=submit></div></form>`)
 	case section == "note":
 		fmt.Fprintf(w, `<h1>New note</h1><form method=post><label>Note <textarea name=note>%s</textarea></label><button name=preview value=1>Preview</button>`, r.FormValue("note"))
 		if r.Method == http.MethodPost {
@@ -85,6 +88,7 @@ func TestAwkwardForms(t *testing.T) {
 		{"update_order", `{"order_id":2,"lines":[{"row":1,"count":"3"},{"part":"Pitch"}]}`, "bay=&id=2&l-0-count=3&l-0-part=Hemp&l-1-count=&l-1-part=Pitch&l-TOTAL=2&title=Tar+for+Bob"},
 		{"delete_order", `{"order_id":3}`, "id=3"},
 		{"upload_document", `{"scan":{"name":"a.txt","base64":"aGk="}}`, "scan=a.txt%3Ahi"},
+		{"create_bay", `{"name":"East","keeper":"7"}`, "keeper=7&name=East"},
 		{"create_note", `{"note":"Late"}`, "note=Late&store=1"},
 	} {
 		r := s.call(c[0], c[1])
@@ -111,8 +115,8 @@ func TestTheWayInIsWhereSigningInLed(t *testing.T) {
 		default:
 			if r.URL.Path == "/private" {
 				narrowed.Store(logins.Load())
-http.Redirect(w, r, "/boats", http.StatusFound)
-return
+				http.Redirect(w, r, "/boats", http.StatusFound)
+				return
 			}
 			fmt.Fprint(w, `<!doctype html><nav><a href=/private>Private</a> <a href=/logout>Log out</a></nav><h1>Boats</h1><table><tr><th>Name<th>Rig<tr><td>Tern<td>Sloop`)
 			if cookie.Value != fmt.Sprint(narrowed.Load()) {

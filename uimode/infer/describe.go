@@ -87,7 +87,11 @@ func (c *Candidate) describe(all []*Candidate) string {
 	case web.Record != nil:
 		say("Read %s %s%s%s.", map[bool]string{true: "one", false: "the"}[len(c.keys()) > 0 && of == ""], c.noun, of, prefixed(": ", some(c.shows)))
 	default:
-		say("%s %s%s, as %q does on the site.", strings.ToUpper(c.verb[:1])+c.verb[1:], c.noun, of, c.label)
+		how := "with the site's form"
+		if c.label != "" {
+			how = fmt.Sprintf("as %q does on the site", c.label)
+		}
+		say("%s %s%s, %s.", strings.ToUpper(c.verb[:1])+c.verb[1:], c.noun, of, how)
 		if c.verb == "update" {
 			say("Fields that are not given keep their values.")
 		}

@@ -92,6 +92,11 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	if at := slices.IndexFunc(form.Buttons, func(b page.Button) bool { return previewing.MatchString(b.Text) }); at >= 0 && len(buttons) == 0 && len(fields) > 0 {
 		buttons = form.Buttons[at : at+1]
 	}
+	// A script may draw the button of a form that is plainly what its page is for.
+	if len(form.Buttons) == 0 && form.Aimed && !form.Hidden && form.Zone == page.Content && (in.creates(k) || in.edits(k)) &&
+		slices.ContainsFunc(fields, func(c *page.Control) bool { return among(c.Type, "text textarea") }) {
+		buttons = []page.Button{{}}
+	}
 	if len(buttons) == 0 || form.Hidden && awaitsScript(form, len(in.model.Of(form.Action).Vars) > 0) {
 		return
 	}

@@ -151,7 +151,12 @@ func (c *Control) Set(value domain.JSON) error {
 		c.Values = nil
 		for _, text := range texts(value) {
 			chosen, err := Choose(cmp.Or(c.Label, c.Name), c.Options, text)
-			if err != nil {
+			if err != nil && c.fetchesOptions() {
+				if !IsIdentifier(text) {
+					return domain.Errorf(domain.ValidationError, "%s gets its choices as one types, so give the record's id, as a list tool shows it", cmp.Or(c.Label, c.Name))
+				}
+				chosen.Value = text
+			} else if err != nil {
 				return err
 			}
 			c.Values = append(c.Values, chosen.Value)
@@ -160,6 +165,13 @@ func (c *Control) Set(value domain.JSON) error {
 		c.Values = []string{value.Text()}
 	}
 	return nil
+}
+
+// fetchesOptions reports whether a script asks the site for the choices, so that the page has next to none.
+func (c *Control) fetchesOptions() bool {
+	return c.node != nil && len(c.Options) < 3 && slices.ContainsFunc(c.node.Attr, func(a html.Attribute) bool {
+		return strings.HasPrefix(a.Key, "data-") && strings.Contains(a.Key, "url") && a.Val != ""
+	})
 }
 
 // attach chooses a file, which the caller gives whole: no path on this machine is ever read.
