@@ -47,9 +47,13 @@ func requestKey(e domain.Exchange) string { return e.Method + " " + e.URL + " " 
 // read takes apart each scene's requests to an API.
 func (l *learner) read(scenes []*Scene) {
 	l.shownIn, l.texts = map[string][]*Scene{}, map[*Scene]string{}
+	l.clicked = map[string]bool{}
 	taken := map[string]bool{}
 	for _, scene := range scenes {
 		l.texts[scene] = fold(scene.Text)
+		for _, cell := range scene.Record {
+			l.clicked[fold(cell)] = true
+		}
 		for _, exchange := range scene.Before {
 			l.shownIn[requestKey(exchange)] = append(l.shownIn[requestKey(exchange)], scene)
 		}

@@ -20,7 +20,8 @@ import (
 	"mcpgen/templates/domain"
 )
 
-var harStart = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
+// harStart allows a line before the archive, so that the message about it is the right one.
+var harStart = regexp.MustCompile(`^[^{<]{0,200}\{\s*"log"\s*:\s*\{`)
 
 var schemeName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*$`)
 

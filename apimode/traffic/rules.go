@@ -42,7 +42,7 @@ func typedAs(scene *Scene, text string) *Input {
 }
 
 func inputArgument(input *Input, key string) *argument {
-	arg := &argument{title: input.Label, value: input.Value, initial: input.Initial, required: input.Required, search: input.Search,
+	arg := &argument{input: input, title: input.Label, value: input.Value, initial: input.Initial, required: input.Required, search: input.Search,
 		choices: input.Choices, values: input.Values}
 	switch words := len(plan.Words(input.Label)); {
 	case input.Search:
@@ -76,6 +76,7 @@ func typedValue(_ *learner, c *call, s *slot) {
 				continue
 			}
 			arg := inputArgument(&c.scene.Inputs[i], s.key())
+			arg.name = cmp.Or(nameGiven(c, arg.input), arg.name)
 			// A value such as 1 or true may be anything, unless the names agree too.
 			sure := named || len(c.scene.Inputs) == 1 || len(s.node.Text) > 2 && s.node.Text != "true" && s.node.Text != "false"
 			if input.Choices == nil {
@@ -90,6 +91,18 @@ func typedValue(_ *learner, c *call, s *slot) {
 			}
 		}
 	}
+}
+
+// nameGiven gives the argument that another of a call's values already takes from a field.
+func nameGiven(c *call, input *Input) string {
+	args := slices.Clone(c.pathArgs)
+	for _, s := range c.slots {
+		args = append(args, s.args...)
+	}
+	if i := slices.IndexFunc(args, func(arg *argument) bool { return arg.input == input }); i >= 0 {
+		return args[i].name
+	}
+	return ""
 }
 
 // chose reports whether a value is the option that was chosen, and notes how options are sent.

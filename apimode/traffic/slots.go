@@ -19,6 +19,8 @@ type argument struct {
 	kind, format string
 	// value is what the page sent, as a caller would give it.
 	value string
+	// input is the field that it was typed in.
+	input *Input
 	// initial is what its field held before anything was typed.
 	initial  string
 	required bool
@@ -157,6 +159,9 @@ func keepCurrent(c *call, ids []*argument) {
 			path = strings.Join(s.keys[1:], ".")
 			had = at(c.current.node, path)
 		}
+		if same := fieldWith(c.current.node, s); had == nil && same != "" && !c.creates() {
+			s.template = placeholder("@" + same)
+		}
 		switch {
 		case had == nil || s.in != domain.InField || len(s.keys) == 0 || len(s.args) > 0 && slices.Contains(ids, s.args[0]):
 		case len(s.args) == 1 && s.node.Kind == tree.Array && len(s.node.Children) == len(had.Children)+1:
@@ -173,6 +178,19 @@ func keepCurrent(c *call, ids []*argument) {
 			s.fault = "it sends what is left of a list, and which item it takes out is not known"
 		}
 	}
+}
+
+// fieldWith finds the field of a record that has a generated value which nothing
+// else explains, such as the revision that a write must name.
+func fieldWith(record *tree.Node, s *slot) (found string) {
+	if s.template == "" && len(s.node.Text) > 5 && opaque(s.node.Text) {
+		walkFields(record, "", func(path string, value *tree.Node) {
+			if found == "" && value.Text == s.node.Text {
+				found = path
+			}
+		})
+	}
+	return found
 }
 
 // creates reports whether a write adds something to the record that it names.

@@ -85,6 +85,8 @@ type learner struct {
 	known map[string][]identity
 	// once holds the texts that only one item of some list has, and words their words.
 	once, words map[string]bool
+	// clicked holds the texts, folded, of every item that was opened.
+	clicked map[string]bool
 	// shownIn gives the scenes in which a request's reply could be seen.
 	shownIn   map[string][]*Scene
 	texts     map[*Scene]string

@@ -103,7 +103,7 @@ func TestRules(t *testing.T) {
 		"what is shown beside a list": {[]*Scene{scene("", get("/api/state", `{"skipper":"Wenna Quill","boats":[{"id":7,"name":"Tar hull"},{"id":8,"name":"Mend nets"}]}`))},
 			"get_state", []string{`"omit":["boats"]`}},
 		"a nested identifier and its scope": {[]*Scene{scene("", get("/api/pods", `[{"meta":{"name":"hull","namespace":"dock"},"note":"Tar hull"}]`)),
-			with(scene("", get("/api/dock/pods/hull", task)), func(s *Scene) { s.Page = "/view/hull" })},
+			with(scene("", get("/api/dock/pods/hull", task)), func(s *Scene) { s.Page, s.Record = "/view/hull", []string{"hull"} })},
 			"list_pods", []string{`"meta.name":"pod_name"`, `"meta.namespace":"namespace"`}},
 		"selects that send the same value": {[]*Scene{scene("Save", blocked("POST", "/api/tasks", `{"urgent":true,"shared":true}`),
 			Input{Label: "Shared", Type: "select", Value: "Yes", Initial: "false", Choices: []string{"No", "Yes"}, Values: []string{"false", "true"}},
@@ -116,6 +116,12 @@ func TestRules(t *testing.T) {
 		"a reference that equals the id by chance": {[]*Scene{with(scene("", get("/api/tasks/41", `{"id":41,"title":"Mend nets","boatId":41}`)), onTask),
 			with(scene("Save", blocked("PUT", "/api/tasks/41", `{"id":41,"title":"probeax","boatId":41}`), Input{Label: "Title", Value: "probeax"}), onTask)},
 			"update_task", []string{`"id":"${task_id}"`, `"boatId":"${@boatId}"`}},
+		"a parent's name": {[]*Scene{scene("", get("/_all_fleets", `["north","south"]`)), with(scene("", get("/north/boats", tasks)), func(s *Scene) { s.Page, s.Record = "/fleet/north", []string{"north"} })},
+			"list_fleet_boats", []string{`/{fleet}/boats`}},
+		"the record's revision": {[]*Scene{with(scene("", get("/api/tasks/41", `{"id":41,"title":"Mend nets","_rev":"3-a1b2c3d4e5"}`)), onTask),
+			with(scene("Delete", blocked("DELETE", "/api/tasks/41?rev=3-a1b2c3d4e5", "")), onTask)}, "delete_task", []string{`"query:rev":"${@_rev}"`}},
+		"one field sent twice": {[]*Scene{scene("Save", blocked("POST", "/api/tasks", `{"slug":"probeax","title":"probeax"}`), Input{Label: "What is it called", Value: "probeax"})},
+			"create_task", []string{`{"slug":"${slug}","title":"${slug}"}`}},
 		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -19,7 +19,7 @@ var (
 	// fieldName is what a programmer calls a field, unlike a key that is itself data.
 	fieldName = regexp.MustCompile(`^[A-Za-z_$@][A-Za-z0-9_-]{0,39}$`)
 	// filler are the parts of a path that do not say what it is about.
-	filler = regexp.MustCompile(`(?i)^(|apis?|rest|ajax|json|graphql|rpc|internal|public|_+\w*|v\d[\w.]*|index|all|get|list|search|find|filter|lookup|data|items|results?|rows|records|edges|nodes|content|hits|entries|values?)$`)
+	filler = regexp.MustCompile(`(?i)^(|apis?|rest|ajax|json|graphql|rpc|internal|public|_+(api|next|data|rpc)?|v\d[\w.]*|index|all|get|list|search|find|filter|lookup|data|items|results?|rows|records|edges|nodes|content|hits|entries|values?)$`)
 )
 
 // opaque reports whether text was generated, and is not a word.
@@ -69,7 +69,7 @@ func subject(segments []string) string {
 	for _, segment := range slices.Backward(segments) {
 		word, _, _ := strings.Cut(segment, ".")
 		if !filler.MatchString(word) && !opaque(segment) && !strings.ContainsAny(word, "{%") && snake(word) != "" {
-			return snake(word)
+			return strings.TrimPrefix(snake(word), "all_")
 		}
 	}
 	return ""

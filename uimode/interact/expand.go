@@ -38,7 +38,7 @@ func (x *explorer) expand(result outcome) {
 			return // what follows is an error message, or more of the same
 		}
 		here.kind += " > " + signature(last.control) + string(last.by)
-		if screen := newScreen(result, here.kind); screen != "" {
+		if screen := x.newScreen(result, here.kind); screen != "" {
 			// Its "Add" and "Search" are its own, though the last screen had them too.
 			here.kind, here.screen = screen, screen
 			fresh = slices.DeleteFunc(slices.Clone(result.controls), func(c browser.Control) bool {
@@ -48,7 +48,7 @@ func (x *explorer) expand(result outcome) {
 	}
 	v := viewOf(result, fresh)
 	for _, link := range v.take(func(c browser.Control) bool { return c.Href != "" && !x.needsClick(c, result.scene.Page) }) {
-		x.follow(link, &here, result.controls)
+		x.follow(link, &here, v)
 	}
 	if len(here.moves) == 0 && x.count("page "+here.kind) > 1 && here.depth > 0 {
 		return // one page of a kind shows all its controls
@@ -67,14 +67,14 @@ func holds(controls []browser.Control, c browser.Control) bool {
 }
 
 // newScreen gives the kind of screen that a probe's last move led to, or nothing if it stayed.
-func newScreen(result outcome, path string) string {
+func (x *explorer) newScreen(result outcome, path string) string {
 	last := result.probe.moves[len(result.probe.moves)-1]
 	route := func(address string) string { shape, _, _ := strings.Cut(shapeOf(address), "?"); return shape }
 	switch {
 	case route(result.scene.Page) != route(result.probe.beforeURL) && isRecord(last.control):
 		return path // the address may have the record's name
 	case route(result.scene.Page) != route(result.probe.beforeURL):
-		return shapeOf(result.scene.Page)
+		return x.kindOf(result.scene.Page)
 	case last.switches() && fetchedMore(result):
 		return result.probe.screen + " > " + signature(last.control)
 	}
@@ -84,7 +84,7 @@ func newScreen(result outcome, path string) string {
 // viewOf offers the fresh controls that may be used.
 func viewOf(result outcome, fresh []browser.Control) *view {
 	moves := result.probe.moves
-	v := &view{all: result.controls, fresh: fresh, data: dataOf(result.scene), loaded: len(moves) == 0 || len(fresh) >= 10}
+	v := &view{all: result.controls, fresh: fresh, record: result.probe.record, data: dataOf(result.scene), loaded: len(moves) == 0 || len(fresh) >= 10}
 	// After a write was stopped, an "OK" only closes the message that says so.
 	failed := len(moves) > 0 && result.blocked()
 	for _, c := range fresh {
@@ -97,6 +97,7 @@ func viewOf(result outcome, fresh []browser.Control) *view {
 			v.free = append(v.free, c)
 		}
 	}
+	v.free = lastRecordFirst(v.free, v.data)
 	if len(moves) > 0 {
 		last := moves[len(moves)-1]
 		v.selected = last.by == "" && isRecord(last.control) && (isBox(last.control) || isRecordLink(last.control)) &&
@@ -124,7 +125,8 @@ func (x *explorer) needsClick(link browser.Control, page string) bool {
 }
 
 // follow queues a link, unless two like it have been already.
-func (x *explorer) follow(link browser.Control, from *state, controls []browser.Control) {
+func (x *explorer) follow(link browser.Control, from *state, v *view) {
+	controls := v.all
 	address, err := url.Parse(link.Href)
 	if err != nil || address.Host != x.origin.Host || download.MatchString(address.Path) || x.count("url "+link.Href) > 1 {
 		return
@@ -132,9 +134,9 @@ func (x *explorer) follow(link browser.Control, from *state, controls []browser.
 	if !x.App && address.Path != pathOf(from.url) {
 		return // the other pages have been read without a browser
 	}
-	next := state{url: link.Href, kind: shapeOf(link.Href), record: from.record, depth: from.depth + 1}
+	next := state{url: link.Href, kind: x.kindOf(link.Href), record: from.record, depth: from.depth + 1}
 	// In a list of records, addresses that differ only in words are still of one kind.
-	if first, _, _ := strings.Cut(strings.TrimLeft(next.kind, "/#!"), "/"); isRecord(link) && strings.Count(strings.Trim(next.kind, "/#!"), "/") > 0 &&
+	if first, _, _ := strings.Cut(strings.TrimLeft(next.kind, "/#!"), "/"); isRecord(link) && next.kind == shapeOf(link.Href) && strings.Count(strings.Trim(next.kind, "/#!"), "/") > 0 &&
 		slices.ContainsFunc(controls, func(c browser.Control) bool { return c.List == link.List && c.Item != link.Item && c.Href != "" }) {
 		next.kind = fmt.Sprint(first, strings.Count(next.kind, "/"))
 	}
@@ -147,6 +149,10 @@ func (x *explorer) follow(link browser.Control, from *state, controls []browser.
 			return c.Href != link.Href && endsWithName(c) && strings.Contains(c.Href, folder)
 		}) {
 		next.kind, next.record = folder+"*", append(slices.Clone(next.record), link.Name)
+	}
+	// And so is a link, even in the site's menu, whose text is data and ends its address.
+	if folder, name := path.Split(cmp.Or(address.Fragment, address.Path)); len(folder) > 1 && isValue(name, v.data) && slices.Contains(strings.Fields(link.Name), name) {
+		next.kind, next.record = folder+"*?", append(slices.Clone(next.record), name)
 	}
 	if next.ofRecord = isRecord(link) || strings.Contains(next.kind, "*") || from.ofRecord && !framing(link); !next.ofRecord {
 		next.title = withoutDigits(link.Name)

@@ -20,14 +20,14 @@ const (
 	// window is how many probes run at once. Their results are taken in the order
 	// in which they were chosen, so that a run does not depend on timing.
 	window = 4
-	// probeTimeout bounds one probe, from loading its page to its last step.
-	probeTimeout = 30 * time.Second
+	// probeTimeout ends a probe that hangs. It is long, so that a busy machine gives the same plan.
+	probeTimeout = 90 * time.Second
 	// workPerProbe, times the budget of probes, bounds the work of a run. A gesture
 	// is one unit, and loading a page is one and one more for each scriptsPerUnit bytes.
 	workPerProbe   = 4
 	scriptsPerUnit = 2 << 20
 	// timeoutWork is what a probe that ran out of time counts for.
-	timeoutWork = 20
+	timeoutWork = 60
 	// maxSteps bounds how far from a URL a state may be.
 	maxSteps = 5
 )
@@ -104,6 +104,8 @@ type explorer struct {
 	effects map[string][]string
 	// posts are the POST addresses that are known to be reads.
 	posts map[string]bool
+	// names holds the names of records that addresses have as segments.
+	names map[string]bool
 	// unsure holds the signatures of controls that look like records, and are taken not to be.
 	unsure   map[string]bool
 	outcomes []outcome
@@ -170,6 +172,9 @@ func (x *explorer) take(result outcome) {
 	x.Settings.Log.Debug("probed", "url", p.url, "moves", describeMoves(p.moves), "error", result.err)
 	if n := len(p.moves); n > 0 {
 		key := signature(p.moves[n-1].control)
+		if result.err != nil && n == 1 {
+			x.count(failureOf(p.moves[0]))
+		}
 		x.effects[key] = append(x.effects[key], effect(result))
 	}
 	if n := len(p.moves) - 1; n >= 0 {
@@ -188,6 +193,7 @@ func (x *explorer) take(result outcome) {
 		return
 	}
 	x.findFixedLists(result)
+	x.noteNames(result)
 	x.outcomes = append(x.outcomes, result)
 	if len(x.outcomes) == 1 {
 		x.App = x.App || x.MaybeApp && slices.ContainsFunc(result.scene.Exchanges, func(e domain.Exchange) bool { return domain.IsJSON(e.Media) })

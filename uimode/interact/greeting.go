@@ -11,7 +11,7 @@ import (
 )
 
 // wavesAway matches a button that closes a welcome, a tour or a piece of news, and agrees to nothing.
-var wavesAway = regexp.MustCompile(`(?i)^((close|dismiss|skip)( \w+){0,2}|got it!?|not now|(maybe |remind me )?later|no,? thanks|×|x|x-lg|times)$`)
+var wavesAway = regexp.MustCompile(`(?i)^((close|dismiss|skip)( \w+){0,2}|(ok,? )?got it\b.*|not now|(maybe |remind me )?later|no,? thanks|×|x|x-lg|times)$`)
 
 // dismiss closes the dialog that an app opens with, which would hide every other
 // control, and gives what identifies it. After the first page, a dialog is closed
@@ -29,9 +29,14 @@ func dismiss(ctx context.Context, tab *browser.Page, known string, first bool) s
 		signatures = append(signatures, signature(c))
 	}
 	shown := strings.Join(signatures, "\n")
-	i := slices.IndexFunc(controls, func(c browser.Control) bool { return c.Href == "" && wavesAway.MatchString(label(c)) })
-	if i < 0 || !first && shown != known || tab.Use(ctx, controls[i], domain.Click, "") != nil {
+	if shown == "" || !first && shown != known {
 		return known
+	}
+	// If neither way works, the dialog's own controls are explored.
+	if i := slices.IndexFunc(controls, func(c browser.Control) bool { return c.Href == "" && wavesAway.MatchString(label(c)) }); i >= 0 {
+		_ = tab.Use(ctx, controls[i], domain.Click, "")
+	} else {
+		_ = tab.Do(ctx, domain.Step{Do: domain.Press, Value: "Escape"}, nil)
 	}
 	return shown
 }

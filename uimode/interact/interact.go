@@ -51,7 +51,7 @@ func Extend(ctx context.Context, p *plan.Plan, r Request) error {
 	if err != nil {
 		return err
 	}
-	x := &explorer{Request: r, origin: origin, login: r.Login, tried: map[string]int{}, effects: map[string][]string{}, posts: map[string]bool{}, unsure: map[string]bool{}}
+	x := &explorer{Request: r, origin: origin, login: r.Login, tried: map[string]int{}, effects: map[string][]string{}, posts: map[string]bool{}, names: map[string]bool{}, unsure: map[string]bool{}}
 	for _, address := range x.starts(p) {
 		if x.count("url "+address) == 1 {
 			x.push(probe{state: state{url: address, kind: shapeOf(address)}})

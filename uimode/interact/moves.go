@@ -2,13 +2,12 @@ package interact
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"mcpgen/plan"
 	"mcpgen/templates/adapter/browser"
+	"mcpgen/templates/adapter/web/page"
 	"mcpgen/templates/domain"
 )
 
@@ -29,6 +28,8 @@ const (
 type fill struct {
 	control browser.Control
 	value   string
+	// confirms is set where the value only shows that a command was meant.
+	confirms bool
 	// options are those that a scripted select showed.
 	options []browser.Control
 }
@@ -62,12 +63,14 @@ func (m *move) switches() bool {
 
 // moveRules each propose moves for some of a page's controls. A control that one
 // has taken is not offered to the next.
-var moveRules = []func(page *view) []move{searchBoxes, pagers, forms, loneFields, choices, itemMenus, buttons, onSelection, longLists}
+var moveRules = []func(page *view) []move{searchBoxes, pagers, typedConfirmations, forms, loneFields, choices, itemMenus, buttons, onSelection, longLists}
 
 // view is a page's controls, while moves are being chosen.
 type view struct {
 	// all are its controls, and fresh those that the last move brought.
 	all, fresh []browser.Control
+	// record holds the texts of the item that was opened on the way.
+	record []string
 	// data is the JSON that the page has fetched.
 	data string
 	// selected is set if the last move picked an item of a list, and stayed on the page.
@@ -106,6 +109,28 @@ func searchBoxes(v *view) []move {
 }
 
 func pagers(v *view) []move { return each(v.take(isPager), turn, nil) }
+
+var shouted = regexp.MustCompile(`\b[A-Z]{3,}\b`)
+
+// typedConfirmations answers a dialog that wants a record's name, or a word such as DELETE, typed before it destroys.
+func typedConfirmations(v *view) []move {
+	fields := slices.DeleteFunc(slices.Clone(v.fresh), func(c browser.Control) bool { return c.Area != "dialog" || !isText(c) })
+	i := slices.IndexFunc(v.fresh, func(c browser.Control) bool {
+		return c.Area == "dialog" && c.Role == "button" && page.Destroys(label(c))
+	})
+	if len(fields) != 1 || i < 0 {
+		return nil
+	}
+	name := slices.IndexFunc(v.record, func(cell string) bool { return isValue(cell, v.data) })
+	typed := shouted.FindString(fields[0].Name + " " + fields[0].Label)
+	if typed == "" && name < 0 {
+		return nil
+	} else if typed == "" {
+		typed = v.record[name]
+	}
+	v.take(func(c browser.Control) bool { return c.Ref == fields[0].Ref })
+	return []move{{kind: submit, control: v.fresh[i], fills: []fill{{control: fields[0], value: typed, confirms: true}}}}
+}
 
 // forms fills in the fields that belong with a button that sends them.
 func forms(v *view) []move {
@@ -182,46 +207,4 @@ func longLists(v *view) []move {
 		return nil
 	}
 	return []move{{kind: scroll}}
-}
-
-// marker gives a value that can be told from every other in a request.
-func marker(field browser.Control, n int) string {
-	switch {
-	case len(field.Choices) > 1:
-		return field.Choices[len(field.Choices)-1]
-	case isBox(field):
-		return fmt.Sprint(!field.Checked)
-	case field.Role == "spinbutton":
-		return fmt.Sprint(37 + 2*n)
-	}
-	word := fmt.Sprintf("probe%cx", 'a'+n)
-	return cmp.Or(map[string]string{
-		"email": word + "@example.com", "url": "https://example.com/" + word, "tel": fmt.Sprint("55501", 10+n),
-		"date": fmt.Sprint("2031-03-", 10+n), "time": fmt.Sprint("11:", 10+n), "datetime-local": fmt.Sprintf("2031-03-%dT11:15", 10+n),
-	}[field.Type], word)
-}
-
-var plainWord = regexp.MustCompile(`\pL{4,}`)
-
-// wordFrom picks the word that fewest list items have, so that a search for it
-// finds something and leaves something out.
-func wordFrom(controls []browser.Control) string {
-	counts, seen := map[string]int{}, map[[2]int]bool{}
-	var words []string
-	for _, c := range controls {
-		if item := [2]int{c.List, c.Item}; isRecord(c) && !seen[item] {
-			seen[item] = true
-			for _, word := range plainWord.FindAllString(strings.Join(c.Cells, " "), 8) {
-				// Later items are more surely of a list of records, and not of a toolbar.
-				if counts[word]++; !plan.Acts(word) && (c.Href != "" || len(c.Cells) > 2) {
-					words = append(words, word)
-				}
-			}
-		}
-	}
-	if len(words) == 0 {
-		return "probe"
-	}
-	slices.Reverse(words)
-	return slices.MinFunc(words, func(a, b string) int { return counts[a] - counts[b] })
 }

@@ -2,6 +2,7 @@ package interact
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,8 +36,12 @@ func opens(m move) bool { return m.kind == click && m.by == "" && isRecordLink(m
 
 // promising reports whether a move's control says that it leads to a record, a form or a write.
 func promising(m move) bool {
-	return m.kind == submit || m.acts() || m.by != "" || isRecord(m.control) || m.control.Role == "tab" || opener.MatchString(label(m.control))
+	return m.kind == submit || m.acts() || m.by != "" || isRecord(m.control) || m.control.Role == "tab" || opener.MatchString(label(m.control)) ||
+		!framing(m.control) && (m.control.Opens && m.control.Name == "" || moreActions.MatchString(label(m.control)))
 }
+
+// moreActions matches a button that shows a menu of commands.
+var moreActions = regexp.MustCompile(`(?i)^(more( actions| options|[- ]?vert\w*|[- ]?horiz\w*)?|actions?|options|ellipsis.*|(three-)?dots.*|kebab.*|[⋮⋯…])$`)
 
 // orderRules each move a probe forward or back in the queue.
 var orderRules = []func(x *explorer, here state, m move) int{recordsFirst, finishWhatWasStarted, shareTheRun, everywhereLast}
@@ -69,10 +74,12 @@ func shareTheRun(x *explorer, here state, m move) int {
 
 // everywhereLast puts off a control that another screen has too, unless it is about that screen's records.
 func everywhereLast(x *explorer, _ state, m move) int {
-	if promising(m) || m.kind == search || m.kind == turn || m.kind == scroll {
+	// "Save" and "Add" mean something else on each screen, while "Invite users" does not.
+	if m.kind == turn || m.kind == scroll || m.kind == submit || m.again || m.control.Area == "dialog" ||
+		(promising(m) || m.kind == search) && !strings.Contains(label(m.control), " ") {
 		return 0
 	}
-	return 6 * (x.count("anywhere "+signature(m.control)) - 1)
+	return 6 * (x.count(fmt.Sprint("anywhere ", m.by, signature(m.control), withoutDigits(m.control.Name))) - 1)
 }
 
 // effect sums up what a move asked for.
@@ -91,18 +98,26 @@ func effect(result outcome) string {
 	return strings.Join(slices.Compact(asked), "\n")
 }
 
+// failureOf names the count of a control's failed uses.
+func failureOf(m move) string {
+	return fmt.Sprint("failed ", m.kind, m.by, m.again, signature(m.control), m.control.Name)
+}
+
 // predictable reports whether a control has been used often enough to know what it does.
 func (x *explorer) predictable(p probe) bool {
 	if len(p.moves) == 0 {
 		return false
 	}
 	last := p.moves[len(p.moves)-1]
+	if x.tried[failureOf(last)] >= 2 {
+		return true
+	}
 	if last.by != "" || last.again || last.kind == search || promising(last) && !framing(last.control) {
 		return false // each screen's "Save" saves something else
 	}
 	effects := x.effects[signature(last.control)]
 	if len(effects) > 0 && (last.kind == click || last.kind == choose) && !last.acts() && !opener.MatchString(label(last.control)) &&
-		(framing(last.control) || !strings.Contains(effects[0], "GET /") || last.control.Opens) {
+		(framing(last.control) || !strings.Contains(effects[0], "GET /") && !last.control.Opens) {
 		return true // it belongs to the frame, or only changes the display
 	}
 	return len(effects) >= 2 && effects[len(effects)-1] == effects[len(effects)-2] && last.kind != turn && last.kind != scroll

@@ -106,8 +106,11 @@ func (f *fill) play(ctx context.Context, tab *browser.Page) error {
 	if !isPicker(f.control) {
 		return use(ctx, tab, f.control, f.gesture(), f.value)
 	}
-	if err := use(ctx, tab, f.control, domain.Click, ""); err != nil {
-		return err
+	// Some lie under their own placeholder, and open by a key.
+	if use(ctx, tab, f.control, domain.Click, "") != nil {
+		if err := use(ctx, tab, f.control, domain.Press, "ArrowDown"); err != nil {
+			return err
+		}
 	}
 	options, err := tab.Controls(ctx)
 	options = slices.DeleteFunc(options, func(c browser.Control) bool {
@@ -146,7 +149,7 @@ func use(ctx context.Context, tab *browser.Page, wanted browser.Control, gesture
 }
 
 func identical(a, b browser.Control) bool {
-	return a.Role == b.Role && a.Key == b.Key && a.Area == b.Area && a.Label == b.Label && a.Icon == b.Icon && withoutDigits(a.Name) == withoutDigits(b.Name)
+	return a.Role == b.Role && a.Key == b.Key && a.Area == b.Area && a.Label == b.Label && a.Icon == b.Icon && a.Drawing == b.Drawing && withoutDigits(a.Name) == withoutDigits(b.Name)
 }
 
 // describe tells a scene what a move was.
@@ -156,6 +159,9 @@ func (m *move) describe(scene *traffic.Scene, afresh bool) {
 		scene.Inputs = nil // otherwise this move confirms the form before it
 	}
 	for _, f := range m.fills {
+		if f.confirms {
+			continue
+		}
 		input := traffic.Input{Label: caption(f.control), Key: f.control.Key, Type: f.control.Type, Value: f.value, Initial: f.control.Value,
 			Required: f.control.Required, Search: m.kind == search, Choices: f.control.Choices, Values: f.control.Values}
 		for _, option := range f.options {

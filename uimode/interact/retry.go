@@ -2,6 +2,7 @@ package interact
 
 import (
 	"slices"
+	"strings"
 
 	"mcpgen/templates/domain"
 )
@@ -13,7 +14,7 @@ var retryRules = []func(last move, result outcome) (move, bool){openByDoubleClic
 func openByDoubleClick(last move, result outcome) (move, bool) {
 	plain := opens(last)
 	last.by = domain.DoubleClick
-	return last, plain && (result.err != nil || !opensRecord(result))
+	return last, plain && (result.err == nil && !opensRecord(result) || result.err != nil && strings.Contains(result.err.Error(), "did nothing"))
 }
 
 // opensRecord reports whether a click brought anything new, as opposed to selecting its item.

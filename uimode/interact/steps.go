@@ -89,7 +89,7 @@ func scriptOf(result outcome) (*script, bool) {
 		}
 		for _, f := range m.fills {
 			step, ok := s.step(f.control, f.gesture())
-			if step.Arg = s.field(m, f); !ok {
+			if step.Arg = s.field(m, f); !ok || f.confirms {
 				return nil, false
 			}
 			s.web.Steps = append(s.web.Steps, step)

@@ -39,7 +39,7 @@ var (
 	pageWord  = regexp.MustCompile(`page|offset|cursor|after|skip|start|limit`)
 	// saves matches addresses that keep or count what a person searched for.
 	saves    = regexp.MustCompile(`(?i)histor|recent|pref|setting|state|draft|track|event|analytic|metric|telemetr|/log`)
-	download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|ico|mp[34]|json|xml|txt|eml)$|/(api|raw|download)/`)
+	download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|ico|mp[34]|json|xml|txt|eml)$|/(api|raw|download)(/|$)`)
 	wayBack  = regexp.MustCompile(`(?i)^(return|redirect|back|refer)`)
 	digitRun = regexp.MustCompile(`\s*\d[\d,.]*`)
 	withID   = regexp.MustCompile(`[^/#]*\d[^/#]*|[A-Za-z]{20,}`)
@@ -104,7 +104,7 @@ func signature(c browser.Control) string {
 	}) {
 		name = first // as in "Delete Brass Anchor"
 	}
-	return strings.Join([]string{c.Role, name, c.Key, withoutDigits(c.TestID)[:min(len(withoutDigits(c.TestID)), 12)], c.Icon, c.Area}, "|")
+	return strings.Join([]string{c.Role, name, c.Key, withoutDigits(c.TestID)[:min(len(withoutDigits(c.TestID)), 12)], c.Icon, c.Drawing, c.Area}, "|")
 }
 
 // framing reports whether a control is in the frame that a site puts around every page.

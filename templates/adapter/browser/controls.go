@@ -17,6 +17,8 @@ type Control struct {
 	Ref int
 	// These mean what they do in a domain.Step.
 	Role, Name, Label, TestID, Key, Icon, Area string
+	// Drawing tells apart the pictures of controls that have no words at all.
+	Drawing string
 	// Type is an input's type.
 	Type string
 	// Href is the address of a link.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"mcpgen/templates/adapter/upstream"
 	"mcpgen/templates/domain"
 )
 
@@ -21,9 +22,12 @@ func (in *instance) screen(paused *proto.FetchRequestPaused) {
 	for name, value := range paused.Request.Headers {
 		request.Header.Set(name, value.Str())
 	}
+	// The protocol leaves out a body that is long, and the parts that are files or streams.
+	whole := !paused.Request.HasPostData || request.Body != "" || len(paused.Request.PostDataEntries) > 0
 	if entries := paused.Request.PostDataEntries; len(entries) > 0 {
 		var body strings.Builder
 		for _, entry := range entries {
+			whole = whole && len(entry.Bytes) > 0
 			body.Write(entry.Bytes)
 		}
 		request.Body = body.String()
@@ -42,14 +46,46 @@ func (in *instance) screen(paused *proto.FetchRequestPaused) {
 
 	go func() {
 		var verdict proto.Request = proto.FetchContinueRequest{RequestID: paused.RequestID}
-		if !allowed {
+		if relayed := !foreign && in.relays(request.URL); !allowed || relayed && !whole {
 			// Unlike other reasons, this one leaves a page in place of an error page.
 			verdict = proto.FetchFailRequest{RequestID: paused.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
-		} else if !foreign && in.relays(request.URL) {
+		} else if relayed {
 			verdict = in.relay(page, paused.RequestID, request)
 		}
 		_ = in.session(in.alive, "").send(verdict) // the page may have moved on
 	}()
+}
+
+// challenged answers HTTP authentication with the site's password: once for each
+// request, and only to the origin that the page was opened at.
+func (in *instance) challenged(event *proto.FetchAuthRequired) {
+	in.mu.Lock()
+	tab, foreign := in.frames[event.FrameID], in.foreign[event.FrameID]
+	in.mu.Unlock()
+	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
+	switch {
+	case foreign || in.handedOver.Load():
+		answer.Response = proto.FetchAuthChallengeResponseResponseDefault
+	case tab != nil && in.settings.Password != "" && event.AuthChallenge != nil &&
+		event.AuthChallenge.Source != proto.FetchAuthChallengeSourceProxy && tab.page().maySignIn(event):
+		answer = &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
+			Username: in.settings.Username, Password: in.settings.Password}
+	}
+	go func() {
+		_ = in.session(in.alive, "").send(proto.FetchContinueWithAuth{RequestID: event.RequestID, AuthChallengeResponse: answer}) // the page may have moved on
+	}()
+}
+
+func (p *Page) maySignIn(event *proto.FetchAuthRequired) bool {
+	target, err := url.Parse(event.Request.URL)
+	if p == nil || err != nil || !sameOrigin(event.Request.URL, p.visit.URL) || upstream.CheckSecure(target, p.browser.settings.Network) != nil {
+		return false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	refused := slices.Contains(p.answered, event.RequestID)
+	p.answered = append(p.answered, event.RequestID)
+	return !refused
 }
 
 // admit applies the visit's rules to one of its requests, and records it.

@@ -123,3 +123,34 @@ func TestHonoursCAFileProxyAndPermit(t *testing.T) {
 		t.Errorf("forbidden address: %v", err)
 	}
 }
+
+func TestHTTPAuthenticationGoesOnlyToTheSite(t *testing.T) {
+	guarded := func(s *stage, body string) {
+		s.mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
+			user, password, given := r.BasicAuth()
+			if given {
+				s.note(user + " " + password)
+			}
+			if password != "right" {
+				w.Header().Set("WWW-Authenticate", `Basic realm="deck"`)
+				w.WriteHeader(http.StatusUnauthorized)
+			}
+			fmt.Fprint(w, body)
+		})
+	}
+	site, other := newStage(t, nil), newStage(t, nil)
+	guarded(other, "<p>elsewhere")
+	guarded(site, `<p>inside</p><iframe src=`+other.URL+`/private></iframe>`)
+	for password, want := range map[string]int{"right": http.StatusOK, "wrong": http.StatusUnauthorized} {
+		settings := domain.DefaultSettings()
+		settings.Username, settings.Password = "ann", password
+		b := New(settings)
+		if got := show(t, b, domain.Visit{URL: site.URL + "/private"}).Status; got != want {
+			t.Errorf("the %s password gave %d", password, got)
+		}
+		_ = b.Close()
+	}
+	if got := other.written(); len(got) > 0 {
+		t.Errorf("another origin got %q", got)
+	}
+}

@@ -80,7 +80,7 @@ func start(ctx context.Context, settings domain.Settings) (*instance, error) {
 	if err == nil {
 		in.userAgent = version.UserAgent + " " + upstream.UserAgent
 		// On the browser, unlike on a page, this also catches popups and workers.
-		err = root.send(proto.FetchEnable{}, holdNewTargets)
+		err = root.send(proto.FetchEnable{HandleAuthRequests: true}, holdNewTargets)
 	}
 	if err != nil {
 		in.close()
@@ -106,7 +106,7 @@ func (in *instance) close() {
 func (in *instance) dispatch(event *cdp.Event) {
 	if on(event, func(e *proto.FetchRequestPaused) { in.screen(e) }) ||
 		on(event, func(e *proto.TargetAttachedToTarget) { in.attached(proto.TargetSessionID(event.SessionID), e) }) ||
-		on(event, in.detached) {
+		on(event, in.detached) || on(event, in.challenged) {
 		return
 	}
 	in.mu.Lock()

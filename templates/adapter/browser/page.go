@@ -56,6 +56,8 @@ type Page struct {
 	// confirmed is set once the current step has answered a question.
 	confirmed bool
 	posts     []string
+	// answered are the requests that have been given the password.
+	answered []proto.FetchRequestID
 	network
 	relayFailure *domain.Error
 }

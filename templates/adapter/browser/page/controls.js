@@ -100,7 +100,9 @@ function iconOf(element) {
   for (const part of [element, ...element.querySelectorAll("i, span, svg, use, img")].slice(0, 6)) {
     const named = part.getAttribute("data-icon") ?? part.getAttribute("href")?.match(/^[^/]*#(?:icon-)?([a-z][\w-]+)$/)?.[1];
     if (named && part !== element) return named;
-    const classes = [...(part.getAttribute("class") ?? "").matchAll(/(?:^|[\s-])(?:bi|fa|mdi|icon|glyphicon|octicon|lucide|pi)-([a-z][a-z-]+)/g)];
+    const tested = part.localName === "svg" && part.getAttribute("data-testid")?.match(/^(\w+?)Icon$/)?.[1];
+    if (tested) return tested.replace(/(?<=.)[A-Z]/g, "-$&").toLowerCase();
+    const classes = [...(part.getAttribute("class") ?? "").matchAll(/(?:^|[\s-])(?:bi|fa|mdi|icon|glyphicon|octicon|lucide|pi|anticon|ri|ph)-([a-z][a-z-]+)/g)];
     const word = classes.map((match) => match[1]).findLast((name) => !/^(solid|regular|fw|lg|sm|only|button)$/.test(name));
     if (word) return word;
   }
@@ -140,17 +142,19 @@ function valueOf(element) {
 function describe(element, cells = new Map()) {
   const item = itemOf(element);
   if (item && !cells.has(item)) cells.set(item, textsOf(item).slice(0, 20));
+  const name = nameOf(element);
   const area = around(element, AREAS);
   const dialog = around(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
   const id = /\d|^:|^_r_/.test(element.id) ? "" : element.id; // such ids are generated
   return {
     ref: refOf(element),
     role: roleOf(element),
-    name: nameOf(element),
+    name,
     label: labelOf(element),
     testId: ["data-testid", "data-test", "data-test-id", "data-cy", "data-qa"].map((name) => element.getAttribute(name)).find(Boolean),
     key: element.getAttribute("name") || id,
     icon: iconOf(element),
+    drawing: name ? undefined : element.querySelector("path")?.getAttribute("d")?.slice(0, 24),
     area: dialog ? "dialog" : (area?.getAttribute("role") ?? area?.localName ?? "").replace("navigation", "nav"),
     type: element.matches("input, button") ? element.type : "",
     href: typeof element.href === "string" && !/^(#?$|javascript:)/.test(element.getAttribute("href") ?? "") ? element.href : "",
@@ -179,6 +183,7 @@ function controlsIn(node, found = []) {
   for (const child of childrenOf(node)) {
     if (child.nodeType !== Node.ELEMENT_NODE || child.inert || !visible(child)) continue;
     if (child.offsetHeight === 0 && child.firstElementChild && folded(child)) continue;
+    if (child.offsetParent === null && child.getBoundingClientRect().left >= innerWidth) continue; // a closed drawer
     if (roleOf(child)) {
       const box = child.getBoundingClientRect();
       if (box.right > 0 && (box.width > 1 || child.labels?.length)) found.push(child);
@@ -188,13 +193,22 @@ function controlsIn(node, found = []) {
   return found;
 }
 
+/** @returns {Element|undefined} A dialog that does not say that it is modal, but has a sheet over the whole page behind it. */
+function overBackdrop() {
+  const dialog = [...document.querySelectorAll("[role=dialog], [role=alertdialog]")].findLast(visible);
+  const sheet = dialog && document.elementFromPoint(2, 2);
+  const fixed = /** @param {?Element} e */ (e) => e && getComputedStyle(e).position === "fixed";
+  return sheet && sheet === document.elementFromPoint(2, innerHeight - 2) && sheet.clientWidth > innerWidth / 2 &&
+    (fixed(sheet) || fixed(sheet.parentElement)) ? dialog : undefined;
+}
+
 /** @returns {Control[]} The controls of the page, or of the modal dialog in front of it. */
 api.controls = () => {
-  const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(visible);
+  const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(visible) ?? overBackdrop();
   const cells = new Map();
   const all = controlsIn(document.body ?? document.documentElement);
   // A dialog's menus are often attached to the end of the page.
-  const inFront = /** @param {Element} e */ (e) => !modal || around(e, "dialog, [aria-modal=true], [role=listbox], [role=menu]");
+  const inFront = /** @param {Element} e */ (e) => !modal || around(e, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [role=listbox], [role=menu]");
   const described = all.filter(inFront).slice(0, 3000).map((element) => describe(element, cells));
   // Records repeat the same controls, while the items of a toolbar or menu differ.
   const counts = new Map();
