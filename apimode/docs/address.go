@@ -15,7 +15,7 @@ var (
 	methodTitle    = lazily(`^(` + verbs + `)(?:$|[ :])|[\[( ](` + verbs + `)[\])]?$`)
 	methodGroup    = lazily(`^` + verb + `(?i: (endpoints|operations|requests|routes|methods|calls))?$`)
 	leadingMethods = lazily(`^ ?[-–—:] [\[(]?` + verbs + `[\])]? [-–—] `)
-	baseLabel      = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|(?m:^host:)|\b(endpoints|routes|api)\b.* (mounted|rooted) (at|under|on)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
+	baseLabel      = lazily(`(?i)\b(base|root)[ _-]?(url|uri|path|endpoint|address)|\bapi (root|base|host|url|prefix)|(?m:^(host|server):)|\b(endpoints|routes|api)\b.* (mounted|rooted) (at|under|on)|\bprefix(ed)?\b|\brelative to\b|\b(all|every)\b.*\b(start|begin|made to|sent to|under|accessed|served)|\bapi\b.* (reachable|found|reached|available|located|served|accessible|accessed|lives|hosted|exposed) (under|at|from|via)`)
 )
 
 // inAddress finds an address that stands alone, and looks around it for the method.
@@ -209,6 +209,7 @@ var (
 	negation     = lazily(`(?i)\b(no longer|is now|removed|not supported|instead of|formerly|previously|used to be|renamed)\b`)
 	apiURL       = lazily(`^https?://(api\.[^/]+|[^/]+/(api|v\d+))/\w`)
 	exampleLabel = lazily("(?i)^(example|sample)( \\w+){0,2}:\\s*`?$")
+	servedAt     = lazily("(?i)(\\b(served|available|exposed|accessible|reachable|published|is|are) (at|under|via)|^(\\w+ ){1,3}at) `$")
 	endpointWord = lazily("(?i)^`? (api )?endpoint|endpoint (is |at )?`?$")
 )
 
@@ -232,7 +233,7 @@ func inSentence(p *page, at int) []*mention {
 			if methods == nil && len(all) == 0 && !addressStart.MatchString(rest) {
 				methods = methodsIn(asParameter.ReplaceAllString(rest, ""))
 			}
-			if methods != nil || endpointWord.MatchString(before) || endpointWord.MatchString(rest) || genericName.MatchString(address) || (apiURL.MatchString(address) || strings.HasSuffix(before, "`") && p.titledBy(at, address)) && illustration.MatchString(before) {
+			if methods != nil || endpointWord.MatchString(before) || servedAt.MatchString(before) && address[0] == '/' || endpointWord.MatchString(rest) || genericName.MatchString(address) || (apiURL.MatchString(address) || strings.HasSuffix(before, "`") && p.titledBy(at, address)) && illustration.MatchString(before) {
 				all = append(all, mentions(methods, parseTargets(address, true), prose)...)
 			} else if exampleLabel.MatchString(before) && strings.Trim(rest, "`. ") == "" {
 				all = append(all, mentions(nil, slices.DeleteFunc(parseTargets(address, true), func(t target) bool { return t.origin == "" && t.query == nil }), example)...)

@@ -37,6 +37,7 @@ func (t *tally[K]) winner() (key K, votes int) {
 
 var (
 	madeUpHost = lazily(`[{<\[$(*_]|[A-Z]{3}|(?i)(^|[.-])(example|your\w*|my(site|domain|server|host|company|app|instance|store|shop)|(sub)?domain|host(name)?|server|instance|acme|company|x{3,})([.:-]|$)|\.(test|invalid|local|tld)(:|$)|^\d+(\.\d+){3}|^[^.]*$|:\D`)
+	signInPath = lazily(`(?i)/oauth2?/|/(authorize|token)$`)
 	rootWord   = lazily(`(?i)^(api|rest|v\d+(\.\d+)*((alpha|beta)\d*)?|\d+\.\d+|\d)$`)
 )
 
@@ -51,6 +52,8 @@ func hostname(origin string) string { return (&url.URL{Host: hostOf(origin)}).Ho
 func standIn(origin string) bool {
 	return madeUpHost.MatchString(hostOf(origin)) || upstream.Loopback(hostname(origin))
 }
+
+func madeUpOrigin(origin string) bool { return strings.Contains(origin, "example.") }
 
 func domainOf(origin string) string {
 	name, _ := publicsuffix.EffectiveTLDPlusOne(strings.ToLower(hostname(origin)))
@@ -85,6 +88,9 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		}
 		counted[key] = true
 		weight := map[form]int{declared: 4, listed: 4, example: 2, bare: 1, prose: 1}[m.form]
+		if signInPath.MatchString(m.path()) {
+			weight = min(weight, 1) // signing in is often on a host of its own
+		}
 		if prefix, ok := impliedPrefix(&short, m.segments); ok && m.origin != anyHost {
 			weight, agrees[m.origin] = weight+4, true
 			if byPage[m.page] == nil {
@@ -99,7 +105,11 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 			hosts.add(m.origin, weight)
 		}
 	}
-	stated := statedBases(pages)
+	statements := statedBases(pages)
+	var stated []target
+	for _, base := range statements {
+		stated = append(stated, base.target)
+	}
 	if opening := openingBase(all); opening != nil && len(stated) == 0 && len(agrees) == 0 {
 		stated, all = []target{opening.target}, all[1:]
 	} else if len(stated) == 0 && len(agrees) == 0 {
@@ -117,8 +127,7 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		prefix, votes = "", 0 // one of many examples fits by chance
 	}
 	for _, base := range stated {
-		own := base.origin == "" || standIn(base.origin) || base.origin == s.origin
-		if own && len(base.segments) > 0 && (votes == 0 || prefixes.votes[base.path()] == votes) && (base.origin != "" || slices.ContainsFunc(base.segments, rootWord.MatchString)) {
+		if base.isPrefix(s.origin) && (votes == 0 || prefixes.votes[base.path()] == votes) {
 			prefix = base.path()
 			break
 		}
@@ -126,12 +135,18 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 	s.prefix = split(prefix)
 
 	var own []*mention
-	leads := exampleLeads(all, &short)
+	leads, parts := exampleLeads(all, &short), localBases(statements, s.origin)
 	for _, m := range all {
 		if lead, shown := leads[m]; shown {
 			m.segments = lead
 		} else if m.short() {
 			lead := s.prefix
+			for scope := m.page.under[m.at]; scope != nil; scope = scope.parent {
+				if parts[scope] != nil {
+					lead = parts[scope]
+					break
+				}
+			}
 			if local := byPage[m.page]; local != nil {
 				if prefix, votes := local.winner(); votes > 1 || votes == 1 && local.votes["/"+strings.Join(lead, "/")] == 0 && slices.ContainsFunc(split(prefix), rootWord.MatchString) {
 					lead = split(prefix)
@@ -139,7 +154,7 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 			}
 			m.segments = join(lead, m.segments)
 		}
-		sibling := m.form <= listed && !m.guessed && s.origin != "" && domainOf(m.origin) == domainOf(s.origin)
+		sibling := m.form <= listed && !m.guessed && !strings.HasSuffix(m.path(), "/authorize") && s.origin != "" && domainOf(m.origin) == domainOf(s.origin)
 		if m.short() || standIn(m.origin) || hostOf(m.origin) == hostOf(s.origin) || agrees[m.origin] && m.form == example {
 			m.hosted = s.origin != "" && m.origin == s.origin
 			m.origin, own = "", append(own, m)
@@ -162,7 +177,9 @@ func chooseOrigin(hosts *tally[string], agrees map[string]bool, all []*mention, 
 		local := upstream.Loopback(hostname(origin)) && upstream.Loopback(hostname(docs.origin))
 		beside := !strings.ContainsAny(origin, "{<$") &&
 			(hostname(origin) == hostname(docs.origin) || local && slices.ContainsFunc(stated, func(t target) bool { return t.origin == origin }))
-		if standIn(origin) && !beside {
+		// Beside a plain stand-in, a host such as myshelf.com is another.
+		mine := strings.HasPrefix(hostname(origin), "my") && slices.ContainsFunc(hosts.order, madeUpOrigin)
+		if (standIn(origin) || mine) && !beside {
 			others += hosts.votes[origin]
 		} else {
 			named.add(origin, hosts.votes[origin])

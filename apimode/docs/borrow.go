@@ -37,7 +37,7 @@ var (
 	bodyIs      = lazily(`(?i)\b(request body|payload|in the body|body (is|must|should|contains)|^body:)`)
 	returned    = lazily(`(?i)respon|return`)
 	recordTitle = lazily(`(?i)^(?:the |an? )?(.+?)(?: resource)? (?:properties|attributes|fields|object|model|schema)$`)
-	forAll      = lazily(`(?i)\b(all|every) (api )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
+	forAll      = lazily(`(?i)\b(all|every) (api |list |collection )?(methods?|endpoints?|requests?|calls?|commands?) (takes?|accepts?|supports?|requires?)\b`)
 	sharedTitle = lazily(`(?i)^(common|global|general|shared|standard|universal) (query |request )?(param|arg|option)`)
 )
 
@@ -75,8 +75,8 @@ func borrow(pages []*page, endpoints []*endpoint) {
 		m := e.main
 		l.titled[strings.ToLower(m.page.under[m.at].title)] = e
 	}
-	// shared parameters are for every read, and universal ones for every endpoint.
-	var shared, universal []field
+	// shared parameters are for every read, paging ones for every list, and universal ones for all.
+	var shared, paging, universal []field
 	for _, p := range pages {
 		for _, s := range p.sections[1:] {
 			if l.owners[p][s.start] != nil {
@@ -89,8 +89,16 @@ func borrow(pages []*page, endpoints []*endpoint) {
 				shared = append(shared, l.fieldsOf(span{p, s.start, p.ownEnd(s)}, "GET")...)
 			}
 			for at := s.start; at+1 < p.ownEnd(s); at++ {
-				if p.Blocks[at].Kind == document.Paragraph && p.roles[at+1].input() && forAll.MatchString(p.Blocks[at].Text) {
-					universal = append(universal, l.fieldsOf(span{p, at + 1, listEnd(p, at+1)}, "GET")...)
+				if p.Blocks[at].Kind != document.Paragraph || !p.roles[at+1].input() {
+					continue
+				}
+				if all := forAll.FindStringSubmatch(p.Blocks[at].Text); all != nil {
+					fields := l.fieldsOf(span{p, at + 1, listEnd(p, at+1)}, "GET")
+					if all[2] == "" || strings.EqualFold(all[2], "api ") {
+						universal = append(universal, fields...)
+					} else {
+						paging = append(paging, fields...)
+					}
 				}
 			}
 		}
@@ -112,7 +120,9 @@ func borrow(pages []*page, endpoints []*endpoint) {
 	}
 	for _, e := range endpoints {
 		if e.fields = merge(e.fields, universal); e.method == "GET" {
-			e.fields = merge(e.fields, shared)
+			if e.fields = merge(e.fields, shared); len(e.segments) > 0 && !variable(e.segments[len(e.segments)-1]) {
+				e.fields = merge(e.fields, paging)
+			}
 		}
 	}
 }

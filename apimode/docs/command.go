@@ -21,9 +21,10 @@ var (
 	curlStart  = lazily("(?m)(?:^|[\\s$>#%(`|])(curl(?:\\.exe)?)\\s")
 	inlineCurl = lazily("(^|`)([$>] )?curl ")
 	// angled would be read as a redirection.
-	angled    = lazily(`<+([\w][\w .:|/-]*)>+`)
-	lineBreak = lazily("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
-	looseAnd  = lazily(`(\w)&(\w+=)`)
+	angled       = lazily(`<+([\w][\w .:|/-]*)>+`)
+	lineBreak    = lazily("[\\\\^`][ \t]*\n|\n[ \t]*(-[-a-zA-Z]|[\"']?https?://)")
+	hereDocument = lazily(`(?s)<<-? ?['"]?\w+['"]?[^\n]*\n\s*(\{.*\})`)
+	looseAnd     = lazily(`(\w)&(\w+=)`)
 )
 
 // inCommand finds curl commands.
@@ -45,7 +46,12 @@ func inCommand(p *page, at int) []*mention {
 		if block.Kind != document.Code {
 			command, _, _ = strings.Cut(command, "`")
 		}
-		all = append(all, readCurl(shellWords(command))...)
+		for _, m := range readCurl(shellWords(command)) {
+			if input := hereDocument.FindStringSubmatch(command); input != nil && m.body == "@-" {
+				m.setBody(input[1])
+			}
+			all = append(all, m)
+		}
 	}
 	if all != nil && block.Kind == document.Code && starts[0] > 8 {
 		all = append(inRequestLine(p, at), all...)

@@ -12,7 +12,8 @@ type evidence struct {
 	// sent and received hold the names in example requests, and in other listings.
 	sent, received map[string]bool
 	// body is the block of an unlabelled listing that is the request's body, or -1.
-	// A reply follows it, or it stands right under the request and is unlike a reply.
+	// It is the example under the body's label, or a reply follows it, or it stands
+	// right under the request and is unlike a reply.
 	body int
 }
 
@@ -28,16 +29,19 @@ func (s span) evidence() evidence {
 			facts.sent[f.name] = true
 		}
 	}
-	p, first, answered := s.page, -1, false
+	p, first, answered, sending := s.page, -1, false, false
 	for at := s.start; at < s.end; at++ {
 		block := p.Blocks[at]
 		if block.Kind != document.Code {
+			if answered = answered || p.roles[at] == ofResponse; p.roles[at] != ofExample && p.roles[at] != unlabelled {
+				sending = p.roles[at] == ofBody || p.roles[at] == ofParams && sending
+			}
 			continue
 		}
 		if p.roles[at] == ofResponse || strings.HasPrefix(block.Text, "HTTP/") {
 			facts.body, answered = first, true
 		} else if first < 0 && !answered && strings.HasPrefix(block.Text, "{") && len(facts.sent) == 0 {
-			if first = at; len(span{p, at - 1, at}.mentions()) > 0 && !replyKey.MatchString(block.Text) {
+			if first = at; sending || len(span{p, at - 1, at}.mentions()) > 0 && !replyKey.MatchString(block.Text) {
 				facts.body = at
 			}
 		}

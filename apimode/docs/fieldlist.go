@@ -15,7 +15,7 @@ var (
 	typedDefault = lazily(`^\s*(?:string|int|bool|float|duration)\w*: ("[^"<]+"|-?[\d.]+|true|false)\s*$`)
 	closingType  = lazily(`\(([^()]+)\)\.?$`)
 	// leadingNeed stands before the name: (optional) depth.
-	leadingNeed = lazily("^(?i:[(\\[](optional|required)[)\\]]:? |(optional|required) (`))")
+	leadingNeed = lazily("^(?i:[(\\[](opt|optional|required)[)\\]]:? |(optional|required) (`))")
 	// remark opens a list item that is not about a parameter.
 	remark = lazily(`^(?:Note|NOTE|Warning|Tip|Important|Example|Default|See|Type|Required|Optional|Description|Returns|Method|URL|Content|Code|Since|None|Endpoint|TODO|FIXME|DEPRECATED)s?$`)
 )
@@ -27,7 +27,7 @@ func entry(block document.Block) (fields []field) {
 		block.Text, block.Lead = text[len(need[0])-len(need[3]):], ""
 		fields = entry(block)
 		for i := range fields {
-			fields[i].qualify(need[1] + need[2])
+			fields[i].qualify(strings.Replace(need[1]+need[2]+".", "opt.", "optional", 1))
 		}
 		return fields
 	}

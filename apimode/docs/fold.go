@@ -2,6 +2,7 @@ package docs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type folder struct {
 	declares map[*page]int
 	// levels holds the ranks of heading under which each page declares endpoints.
 	levels map[place]bool
+	// titled holds the first segments of the paths in each page's titles, where it has many such.
+	titled map[*page]map[string]bool
 	// spoken is the method that the docs give once for all endpoints.
 	spoken string
 }
@@ -49,7 +52,7 @@ type place struct {
 }
 
 func fold(pages []*page, all []*mention) []*endpoint {
-	f := folder{roots: map[string]int{}, subject: map[*section]*mention{}, declares: map[*page]int{}, levels: map[place]bool{}, spoken: spokenMethod(pages)}
+	f := folder{roots: map[string]int{}, subject: map[*section]*mention{}, declares: map[*page]int{}, levels: map[place]bool{}, titled: titledRoots(all), spoken: spokenMethod(pages)}
 	borrowMethods(all)
 	ordered := slices.Clone(all)
 	slices.SortStableFunc(ordered, func(a, b *mention) int { return a.turn() - b.turn() })
@@ -71,6 +74,32 @@ func fold(pages []*page, all []*mention) []*endpoint {
 	return f.endpoints
 }
 
+func (m *mention) inTitle() bool {
+	return m.page.under[m.at].start == m.at && m.page.under[m.at].parent != nil
+}
+
+// titledRoots finds the pages whose habit is to put each endpoint in a title.
+// What their prose and listings show elsewhere, under another root, is another service's.
+func titledRoots(all []*mention) map[*page]map[string]bool {
+	roots, titles, others := map[*page]map[string]bool{}, map[*page]int{}, map[*page]int{}
+	for _, m := range all {
+		if m.inTitle() {
+			if roots[m.page] == nil {
+				roots[m.page] = map[string]bool{}
+			}
+			roots[m.page][m.first()] = true
+			titles[m.page]++
+		}
+	}
+	for _, m := range all {
+		if m.form <= listed && !roots[m.page][m.first()] {
+			others[m.page]++
+		}
+	}
+	maps.DeleteFunc(roots, func(p *page, _ map[string]bool) bool { return titles[p] < manyBranches || others[p] > titles[p] })
+	return roots
+}
+
 func (m *mention) turn() int {
 	turn := 4 * int(m.form)
 	if m.guessed {
@@ -82,13 +111,16 @@ func (m *mention) turn() int {
 	return turn
 }
 
-var allMethod = lazily(`(?i:\b(?:all|every|each)\b[^.]{0,40}\b(?:requests?|calls?|methods?|endpoints?|commands?)\b[^.]{0,60}?)\b(GET|POST)\b([^.]*)`)
+var allMethod = lazily(`\b(?:[Aa]ll|[Ee]very|[Ee]ach)(?: (?:the|of|these|following|api|[A-Z]\S*))* (?i:requests?|calls?|methods?|endpoints?|commands?)\b[^.]{0,60}?\b(GET|POST)\b([^.]*)`)
+
+// hedged makes a word on all endpoints one on some, or on what is merely allowed.
+var hedged = lazily(`\b(that|which|can|may|also|except|unless)\b`)
 
 func spokenMethod(pages []*page) string {
 	for _, p := range pages {
 		for _, block := range p.Blocks {
 			if block.Kind <= document.Item && strings.Contains(block.Text, "POST") {
-				if m := allMethod.FindStringSubmatch(block.Text); m != nil && !methodWord.MatchString(m[2]) {
+				if m := allMethod.FindStringSubmatch(block.Text); m != nil && !methodWord.MatchString(m[2]) && !hedged.MatchString(strings.TrimSuffix(m[0], m[2])) {
 					return m[1]
 				}
 			}
@@ -189,19 +221,21 @@ func (f *folder) instance(m *mention, e *endpoint) bool {
 // subjectOf gives the mention that the section around another is about.
 func (f *folder) subjectOf(m *mention) *mention {
 	s := m.page.under[m.at]
-	if f.subject[s] == nil && s.parent != nil && f.subject[s.parent] != nil && f.subject[s.parent].form == declared && !f.subject[s.parent].guessed && m.form == example {
+	if f.subject[s] == nil && s.parent != nil && f.subject[s.parent] != nil && f.subject[s.parent].form == declared && !f.subject[s.parent].guessed && (m.form == example || m.form == declared && !m.templated()) {
 		return f.subject[s.parent]
 	}
 	return f.subject[s]
 }
 
 var (
-	valueLike = lazily(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$`)
+	valueLike = lazily(`\d.*\d|^\d|[@%:,+]|^(?i:my|some|example|test|sample|foo|bar|your)|^[a-z]+[-_]?\d$|\.(com|org|net)$`)
 	// identifier is a segment that can only be some record's.
 	identifier = lazily(`^(\d+(?:,\d+)*|(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})|[a-z]{2,5}_[A-Za-z]*\d[A-Za-z\d]{5,}|[A-Za-z]*(\d+[A-Za-z]+){3,}\d*|[^@]+@[^@]+\.\w+|[a-z]+-?\d{3,}|\d+(?:\.\d+){3}|(?:my|example|sample|some|your)[-_.][\w.!-]+?|foo|bar|foobar)(\.(json|xml))?$`)
 	// pastTitle heads a list of what the API once was.
 	pastTitle = lazily(`(?i)^(breaking changes|changes (from|since|in)|change ?log|migrating from|upgrading from|removed )`)
-	notAnAPI  = lazily(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|path/to|Users|Library)/|/(callback|redirect)$|/your/`)
+	// topicTitle heads what holds for all endpoints, and is shown with any or none of them.
+	topicTitle = lazily(`(?i)^(error (handling|responses)|pagination|paging|rate limit\w*|versioning|conventions|cors|sorting|filtering|(request|response) formats?)$`)
+	notAnAPI   = lazily(`(?i)\.(html?|md|png|jpe?g|gif|svg|css|js|zip|gz|sh|pdf|conf|ya?ml|git|deb|rpm|pem|sock|log|py)$|^(?-i:/(etc|usr|var|opt|home|tmp|bin|dev|mnt|proc|Users|Library)/)|/(callback|redirect)$|/your/`)
 )
 
 // credible reports whether a mention that fits no endpoint is one itself.
@@ -210,6 +244,12 @@ func (f *folder) credible(m *mention) bool {
 		return false
 	}
 	if pastTitle.MatchString(m.page.under[m.at].title) && m.page.Blocks[m.at].Kind == document.Item && len(f.endpoints) > 0 {
+		return false
+	}
+	if m.form == example && len(f.declares) > 0 && topicTitle.MatchString(m.page.under[m.at].title) {
+		return false
+	}
+	if f.titled[m.page] != nil && !m.inTitle() && !f.titled[m.page][m.first()] {
 		return false
 	}
 	if m.form <= listed && !m.guessed {
@@ -222,7 +262,7 @@ func (f *folder) credible(m *mention) bool {
 		return false // the name of a group of endpoints
 	}
 	// Where the docs share a root, such as /api, a stranger is another service's.
-	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2 || m.hosted && len(f.declares) == 0
+	familiar := f.roots[m.segments[0]] > 0 || len(f.endpoints) < 4 || len(f.roots) > 2 || len(f.declares) == 0 && (m.hosted || len(rootOf(f.endpoints[0].segments)) == 0)
 	subject := f.subjectOf(m)
 	// A titled section that only shows its endpoint, among others that declare theirs.
 	s := m.page.under[m.at]
@@ -234,7 +274,7 @@ func (f *folder) credible(m *mention) bool {
 		return familiar && (subject == nil || subject.form == bare || subject.guessed) && (titled || f.declares[m.page] <= len(m.page.mentions)/3)
 	case prose:
 		if m.guessed {
-			return genericSlot.MatchString(m.path()) || familiar && subject == nil && f.declares[m.page] == 0 && len(f.declares) < 2
+			return genericSlot.MatchString(m.path()) || familiar && (subject == nil || subject.form == prose && m.page.Blocks[m.at].Kind == document.Item) && f.declares[m.page] == 0 && len(f.declares) < 2
 		}
 		return familiar && (subject == nil || subject.form >= bare)
 	default:

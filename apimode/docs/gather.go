@@ -60,8 +60,15 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 		loose := !strict && !answered && (r == unlabelled || r == ofRequest || r == ofFields)
 		var found []field
 		switch {
+		case block.Kind == document.Table && !strict && p.outlastsLabel(at) && len(span{p, at, next}.mentions()) == 0:
+			if fields, named := tableFields(block); facts.accept(fields, method, named || saysNeed(fields)) {
+				found, r = fields, unlabelled
+			}
 		case r == ofResponse || r == ofOther || block.Kind == document.Table && len(span{p, at, next}.mentions()) > 0:
 		case block.Kind == document.Table:
+			if r.input() && at > 0 && isLabel(p.Blocks[at-1]) && len(block.Header) > 1 && !slices.ContainsFunc(block.Header, nameColumn.MatchString) {
+				block.Header = append([]string{"Name"}, block.Header[1:]...) // the label has said what the rows are
+			}
 			fields, named := tableFields(block)
 			follows := at > 0 && len(span{p, at - 1, at}.mentions()) > 0 && p.Blocks[at-1].Kind != document.Heading
 			if r.input() || r == ofRequest && placed(fields) || named && (!answered || r != ofFields) || loose && (r == ofRequest || facts.accept(fields, method, hasBody(method) || follows || saysNeed(fields))) || !strict && facts.sends(fields) {
@@ -82,7 +89,7 @@ func (s span) fields(method string, strict bool) (stated, shown []field) {
 			found = inlineFields(block.Text)
 		case p.opensEntry(at):
 			fields, after := p.wholeList(at, s.end)
-			if r.input() || loose && facts.accept(fields, method, saysNeed(fields) || hasBody(method) && r != unlabelled) {
+			if r.input() || loose && facts.accept(fields, method, saysNeed(fields) || r == ofRequest || hasBody(method) && r != unlabelled) {
 				found, next = fields, after
 			} else if fields != nil {
 				for _, f := range fields {
@@ -131,6 +138,20 @@ func (s span) mentions() []*mention {
 		return i
 	}
 	return s.page.mentions[find(s.start):find(s.end)]
+}
+
+// outlastsLabel reports whether a table follows all that the label above it was
+// for, such as an example or the name of a permission.
+func (p *page) outlastsLabel(at int) bool {
+	r := p.roles[at]
+	if at < 2 || r != ofExample && r != ofOther && r != ofResponse || !slices.ContainsFunc(p.Blocks[at].Header, nameColumn.MatchString) {
+		return false
+	}
+	before, label := p.Blocks[at-1], p.Blocks[at-2]
+	if r == ofOther {
+		return before.Kind == document.Paragraph && !isLabel(before) && !strings.HasSuffix(before.Text, ":") && label.Kind != document.Heading
+	}
+	return before.Kind == document.Code && (r == ofExample || label.Kind != document.Heading && illustration.MatchString(label.Text))
 }
 
 // placed reports whether fields say where in a request they go.

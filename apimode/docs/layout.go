@@ -7,70 +7,70 @@ import (
 	"mcpgen/crawl/document"
 )
 
-// layoutRules give blocks the structure that their author only drew, so that the
-// rules for headings and lists hold for them too.
-var layoutRules = []func([]document.Block) []document.Block{splitManual, splitLabels, promoteTitles}
-
-// restructured is a copy of a document, since others share the original.
+// restructured gives a document's blocks the structure that their author only
+// drew, so that the rules for headings and lists hold for them too. It makes a
+// copy, since others share the original.
 func restructured(doc *document.Document) *document.Document {
 	own := *doc
-	for _, rule := range layoutRules {
-		own.Blocks = rule(own.Blocks)
+	own.Blocks = make([]document.Block, 0, len(doc.Blocks))
+	for _, block := range doc.Blocks {
+		switch {
+		case block.Kind == document.Code && requestStart.MatchString(block.Text) && manualLabel.MatchString(block.Text):
+			own.Blocks = append(own.Blocks, splitManual(block)...)
+		case block.Kind == document.Paragraph && labelsLines(block):
+			own.Blocks = append(own.Blocks, splitLabel(block)...)
+		default:
+			own.Blocks = append(own.Blocks, block)
+		}
 	}
+	promoteTitles(own.Blocks)
 	return &own
 }
 
-// entryLine is a line of a list that has no bullets: "name: what it is".
-var entryLine = lazily("^`?[a-z_][\\w.\\[\\]-]*`? ?(:|=|\\(| [-–—] )")
+var (
+	// entryLine is a line of a list that has no bullets: "name: what it is".
+	entryLine   = lazily("^`?[a-z_][\\w.\\[\\]-]*`? ?(:|=|\\(| [-–—] )")
+	manualLabel = lazily(`(?m)^[ \t]*(\w+ )?([Pp]aram(eter)?s|[Aa]rguments):\s*\n\s*(- )?\w`)
+)
 
-// splitLabels parts a label from the parameters on the lines under it.
-func splitLabels(blocks []document.Block) []document.Block {
-	out := make([]document.Block, 0, len(blocks))
-	for _, block := range blocks {
-		first, rest, _ := strings.Cut(block.Text, "\n")
-		label := block
-		label.Text = first
-		if block.Kind != document.Paragraph || rest == "" || !entryLine.MatchString(rest) || !isLabel(label) || !labelRole(first).input() {
-			out = append(out, block)
-			continue
-		}
-		out = append(out, label)
-		for line := range strings.SplitSeq(rest, "\n") {
-			if entryLine.MatchString(line) {
-				out = append(out, document.Block{Kind: document.Item, Depth: block.Depth + 1, Text: line, Links: block.Links})
-			} else if last := &out[len(out)-1]; len(last.Text) < maxDescription {
-				last.Text += "\n" + line
-			}
+// labelsLines reports whether a paragraph is a label with parameters on the lines under it.
+func labelsLines(block document.Block) bool {
+	var rest string
+	block.Text, rest, _ = strings.Cut(block.Text, "\n")
+	return rest != "" && entryLine.MatchString(rest) && isLabel(block) && labelRole(block.Text).input()
+}
+
+func splitLabel(block document.Block) []document.Block {
+	var rest string
+	block.Text, rest, _ = strings.Cut(block.Text, "\n")
+	parts := []document.Block{block}
+	for line := range strings.SplitSeq(rest, "\n") {
+		if entryLine.MatchString(line) {
+			parts = append(parts, document.Block{Kind: document.Item, Depth: block.Depth + 1, Text: line})
+		} else if last := &parts[len(parts)-1]; len(last.Text) < maxDescription {
+			last.Text += "\n" + line
 		}
 	}
-	return out
+	return parts
 }
 
 // splitManual reads a reference that is set as one listing, with labelled
 // parameters under each request line.
-func splitManual(blocks []document.Block) []document.Block {
-	out := make([]document.Block, 0, len(blocks))
-	for _, block := range blocks {
-		if block.Kind != document.Code || !manualLabel.MatchString(block.Text) || !requestStart.MatchString(block.Text) {
-			out = append(out, block)
-			continue
+func splitManual(block document.Block) []document.Block {
+	var parts []document.Block
+	for line := range strings.Lines(block.Text) {
+		part := document.Block{Text: strings.TrimLeft(strings.Join(strings.Fields(line), " "), "-* "), Depth: block.Depth + 1}
+		if requestStart.MatchString(part.Text) {
+			part.Kind, part.Depth = document.Term, block.Depth
+		} else if entryLine.MatchString(part.Text) {
+			part.Kind, part.Depth = document.Item, block.Depth+2
 		}
-		for line := range strings.Lines(block.Text) {
-			part := document.Block{Text: strings.TrimLeft(strings.Join(strings.Fields(line), " "), "-* "), Depth: block.Depth + 1}
-			if requestStart.MatchString(part.Text) {
-				part.Kind, part.Depth = document.Term, block.Depth
-			} else if entryLine.MatchString(part.Text) {
-				part.Kind, part.Depth = document.Item, block.Depth+2
-			}
-			if part.Text != "" {
-				out = append(out, part)
-			}
+		if part.Text != "" {
+			parts = append(parts, part)
 		}
 	}
-	return out
+	return parts
 }
-
-var manualLabel = lazily(`(?m)^[ \t]*(\w+ )?([Pp]aram(eter)?s|[Aa]rguments):\s*\n\s*(- )?\w`)
 
 // declares reports whether a block opens with an endpoint, or is the badge before one.
 func declares(blocks []document.Block, at int) bool {
@@ -83,7 +83,7 @@ func declares(blocks []document.Block, at int) bool {
 
 // promoteTitles makes headings of the bold lines that title endpoints, where one
 // heading has several such under it.
-func promoteTitles(blocks []document.Block) []document.Block {
+func promoteTitles(blocks []document.Block) {
 	var titles []int
 	level := 0
 	promote := func() {
@@ -107,5 +107,4 @@ func promoteTitles(blocks []document.Block) []document.Block {
 		}
 	}
 	promote()
-	return blocks
 }

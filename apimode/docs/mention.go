@@ -239,7 +239,7 @@ func (p *page) firstRemark(at int) string {
 
 // illustrates reports whether the page calls a block an example.
 func (p *page) illustrates(at int) bool {
-	if p.roles[at] == ofExample || p.roles[at] == ofResponse {
+	if p.roles[at] == ofExample || p.roles[at] == ofResponse || p.Blocks[at].Kind == document.Code && topicTitle.MatchString(p.under[at].title) {
 		return true
 	}
 	if at == 0 || p.Blocks[at-1].Kind != document.Paragraph {

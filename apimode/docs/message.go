@@ -8,7 +8,7 @@ import (
 // readMessage takes the query, headers and body that follow a request line.
 func (m *mention) readMessage(lines []string) {
 	for i, line := range lines {
-		line = strings.TrimSpace(line)
+		line = strings.Replace(strings.TrimSpace(line), "[&", "&", 1)
 		if strings.HasPrefix(line, "?") || strings.HasPrefix(line, "&") {
 			m.query = append(slices.Clip(m.query), parsePairs(line[1:])...)
 		} else if header := headerLine.FindStringSubmatch(line); header != nil {
@@ -45,11 +45,19 @@ func (m *mention) addHeader(name, value string) {
 
 var mediaName = lazily(`^[a-z]+/[\w.+-]+`)
 
-var formText = lazily(`^[\w.%\[\]-]+=`)
+var (
+	formText = lazily(`^[\w.%\[\]-]+=`)
+	formPart = lazily(`(?i)form-data; name="([\w.\[\]-]+)"(; filename)?`)
+)
 
 func (s *sample) setBody(body string) {
 	if formText.MatchString(body) {
 		s.parts = append(s.parts, parsePairs(body)...)
+	} else if parts := formPart.FindAllStringSubmatch(body, near); parts != nil {
+		s.media = multipartMedia
+		for _, part := range parts {
+			s.parts = append(s.parts, pair{part[1], strings.Replace(part[2], "; ", "@", 1)})
+		}
 	} else {
 		s.body = body
 	}

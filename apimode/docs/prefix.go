@@ -99,6 +99,8 @@ func impliedPrefix(short *trie, segments []string) (prefix string, ok bool) {
 	return prefix, most > 0
 }
 
+var versionWord = lazily(`^v\d+$`)
+
 // join puts a prefix before a path, less whatever of it the path has already.
 func join(prefix, path []string) []string {
 	for overlap := min(len(prefix), len(path)); overlap > 0; overlap-- {
@@ -108,6 +110,9 @@ func join(prefix, path []string) []string {
 	}
 	if len(prefix) > 0 && len(path) > 0 && path[0] == prefix[0] {
 		return path // another version under the same root
+	}
+	if slices.ContainsFunc(prefix, versionWord.MatchString) && slices.ContainsFunc(rootOf(path), versionWord.MatchString) {
+		return path // no address has two versions
 	}
 	return slices.Concat(prefix, path)
 }

@@ -19,8 +19,10 @@ func (l library) references(e *endpoint) []*endpoint {
 				continue
 			}
 			for _, sentence := range sentences(block.Text) {
-				if len(block.Links) > 0 && hasBody(e.method) && bodyIs.MatchString(sentence) && !returned.MatchString(sentence) && e.lacksBody() {
-					e.fields = merge(l.linkedBody(block, sentence), e.fields)
+				if len(block.Links) > 0 && hasBody(e.method) && (bodyIs.MatchString(sentence) || s.page.roles[at] == ofBody) && !returned.MatchString(sentence) && e.lacksBody() {
+					if linked := l.linkedBody(block, sentence); e.fits(linked) {
+						e.fields = merge(linked, e.fields)
+					}
 				}
 				if hintsReference(sentence) && sameAs.MatchString(sentence) && !strings.Contains(sentence, "same response") {
 					others = append(others, l.resolve(e, span{s.page, at, at + 1}, sentence)...)
@@ -29,6 +31,18 @@ func (l library) references(e *endpoint) []*endpoint {
 		}
 	}
 	return slices.DeleteFunc(others, func(other *endpoint) bool { return other == nil || other == e })
+}
+
+// fits reports whether a record's fields are those of the body that examples
+// show, if they show one. They may instead be of a record inside it.
+func (e *endpoint) fits(record []field) bool {
+	shown := map[string]bool{}
+	for _, f := range e.fields {
+		if f.shown && f.in == domain.InField {
+			shown[f.name] = true
+		}
+	}
+	return len(shown) == 0 || share(record, shown) > 0
 }
 
 func hintsReference(sentence string) bool {

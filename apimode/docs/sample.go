@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	jsonToken = lazily(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//[^\n]*|[{}\[\]:,]|<[^<>\n]*>|[^\s{}\[\]:,"']+`)
-	madeUp    = lazily(`^[{<\[$:]|\.\.\.|YYYY|^[A-Z]+(_[A-Z]+)+$|(?i)^(your|x{3})|[>}\]]$`)
+	jsonToken      = lazily(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//[^\n]*|[{}\[\]:,]|<[^<>\n]*>|[^\s{}\[\]:,"']+`)
+	leadingComment = lazily(`^((//|#).*\n\s*)+`)
+	madeUp         = lazily(`^[{<\[$:]|\.\.\.|YYYY|^[A-Z]+(_[A-Z]+)+$|(?i)^(your|x{3})|[>}\]]$`)
 )
 
 // maxSample bounds the tokens read of one example body.
@@ -96,7 +97,7 @@ func pairFields(pairs []pair, in domain.Place) []field {
 
 // bodyFields makes fields of an example's JSON body.
 func bodyFields(body string) []field {
-	if !strings.HasPrefix(body, "{") {
+	if body = strings.TrimPrefix(body, leadingComment.FindString(body)); !strings.HasPrefix(body, "{") {
 		return nil
 	}
 	fields := schemaFields(body)

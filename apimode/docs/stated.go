@@ -15,15 +15,27 @@ var (
 	namedBase = lazily(`(?i)\bbase[ _-]?(url|uri|path|endpoint)\s*(:|is:?)?$`)
 )
 
+// supposing leads into an address that some set-ups have, or that is not the API's.
+var supposing = lazily(`\b([Ii]f|proxy|something like|UI|[Ww]eb interface|[Dd]ashboard)\b`)
+
+// statement is a base URL, and the block that states it.
+type statement struct {
+	target
+	page *page
+	at   int
+}
+
 // statedBases lists the addresses that the docs call the base URL.
-func statedBases(pages []*page) []target {
-	var bases []target
+func statedBases(pages []*page) []statement {
+	var bases []statement
 	for _, p := range pages {
 		if p.foreign {
 			continue
 		}
 		for at, block := range p.Blocks {
-			bases = append(append(bases, baseRows(block)...), p.baseVariables(block)...)
+			for _, t := range append(baseRows(block), p.baseVariables(block)...) {
+				bases = append(bases, statement{t, p, at})
+			}
 			if !strings.Contains(block.Text, "/") || block.Kind == document.Table || len(block.Text) > 600 {
 				continue
 			}
@@ -42,12 +54,43 @@ func statedBases(pages []*page) []target {
 					if t.origin == "" && namedBase.MatchString(plain(sentence[:start[2]])) {
 						t.origin = anyHost
 					}
-					bases = append(bases, t)
+					if len(rootOf(t.segments)) > 0 || !supposing.MatchString(sentence[:start[2]]) {
+						bases = append(bases, statement{t, p, at})
+					}
 				}
 			}
 		}
 	}
 	return bases
+}
+
+// scope is the section that a statement holds for.
+func (s statement) scope() *section {
+	scope := s.page.under[s.at]
+	if scope.parent != nil && len(span{s.page, scope.start, scope.end}.mentions()) <= len(span{s.page, s.at, s.at + 2}.mentions()) {
+		return scope.parent // a section on the base URL alone
+	}
+	return scope
+}
+
+// localBases gives the prefix of each part of a reference that states its own.
+func localBases(stated []statement, origin string) map[*section][]string {
+	local := map[*section][]string{}
+	for _, base := range stated {
+		if scope := base.scope(); local[scope] == nil && base.isPrefix(origin) && len(rootOf(base.segments)) > 0 {
+			local[scope] = base.segments
+		}
+	}
+	if len(local) < 2 {
+		return nil
+	}
+	return local
+}
+
+// isPrefix reports whether a stated base is a path on the API's own host.
+func (t target) isPrefix(origin string) bool {
+	own := t.origin == "" || standIn(t.origin) || t.origin == origin
+	return own && len(t.segments) > 0 && (t.origin != "" || slices.ContainsFunc(t.segments, rootWord.MatchString))
 }
 
 // openingBase is the URL of an API's folder that stands, with no method and no
@@ -64,14 +107,18 @@ func openingBase(all []*mention) *mention {
 	return first
 }
 
-// baseRows finds the base URL in a table of facts.
+// baseRows finds the base URL in a table of facts, or first in a table of environments.
 func baseRows(table document.Block) []target {
 	var bases []target
-	for _, row := range table.Rows {
-		if len(row) != 2 || len(row[0]) > 20 || !namedBase.MatchString(plain(row[0])) {
-			continue
+	column := slices.IndexFunc(table.Header, func(name string) bool { return namedBase.MatchString(plain(name) + ":") })
+	for i, row := range table.Rows {
+		cell := ""
+		if i == 0 && column >= 0 && column < len(row) && len(table.Rows) < manyBranches {
+			cell = row[column]
+		} else if len(row) == 2 && len(row[0]) <= 20 && namedBase.MatchString(plain(row[0])) {
+			cell = row[1]
 		}
-		address, _ := cutTarget(plain(row[1]))
+		address, _ := cutTarget(plain(cell))
 		if t, ok := parseTarget(address, true); ok && !t.templated() {
 			t.origin = cmp.Or(t.origin, anyHost)
 			bases = append(bases, t)

@@ -61,10 +61,10 @@ scan:
 var (
 	withScheme = lazily(`^(?i:(https?)(?:\[s\]|\(s\))?|\W+(?:scheme|protocol)\W+)://(?:[^/@]*@)?([^/?#]+)`)
 	hostAlone  = lazily(`^(localhost(:\w+)?|[\w.-]+:\d+|[\w.<>{}-]+\.(com|org|net|io|dev|co|app|ai|gov|edu|me|info|cloud|tld)|\d+(\.\d+){3})/`)
-	hostSymbol = lazily(`(?i)^(\$\{?\w+\}?|\.\.\.|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
+	hostSymbol = lazily(`(?i)^(\$\{?\w+\}?|\.\.\.|:\d+|(?-i:[A-Z_]*(?:URL|HOST|SERVER))|[{<\[]+[\w .:-]*(host|url|uri|server|domain|base|root|instance|address|origin|site|endpoint|api)[\w .:-]*[}>\]]+)(:[^/]+)?/`)
 	unrooted   = lazily(`^[A-Za-z_][\w.-]*($|[/?])|^\d+\.\d+/[a-z]`)
-	// formatSuffix is a file extension that may be left out.
-	formatSuffix  = lazily(`[(\[]\.[^)\]]*[)\]]`)
+	// formatSuffix is a file extension, or a suffix such as @2x, that may be left out.
+	formatSuffix  = lazily(`[(\[]\.[^)\]]*[)\]]|\[@[^\]]*\]+`)
 	optionalQuery = lazily(`[\[(]([?&])|\{([?&])([\w,.*-]+)\}`)
 	optionalPart  = lazily(`\[(/[^?]+)\]|\((/[^?]+)\)|\{/(\w+)\}`)
 	// nestedOptions are optional parts within each other, whose words can only be arguments.
@@ -73,6 +73,7 @@ var (
 	optionalSlot  = lazily(`(/:\w+)\?(/|$)`)
 	placeholder   = lazily(`[$#]?\{+[^{}]*\}+|<+[^<>]*>+|\[[^\[\]]*\]|\([^()]*\)|\$[A-Z_][A-Z_\d]*\b|\$[a-z]+_\w+|\$id\b|\$[a-z]+(Id|ID|Name)\b|(^|[/.@,;-]):[A-Za-z_]\w*(-[a-z]+)*|/\*(\w+\*?)?|/#\w*(id|version)\b`)
 	shouted       = lazily(`^([A-Z][A-Z\d]*([_-][A-Z\d]+)+|[A-Z]*(ID|NAME|KEY|SLUG|TOKEN|PATH|TYPE|USER|METHOD))(\.\w+)?$`)
+	openEnd       = lazily(`/(\.\.\.|path/to/\w+)$`)
 	keyWord       = lazily(`(?i)(id|name|key|slug|number|latest)$`)
 	// eitherWord is a segment that lists the words which it may be.
 	eitherWord = lazily(`/[\[({<]([a-z_-]+(?: ?\| ?[a-z_-]+)+)[\])}>](/|$)`)
@@ -161,8 +162,8 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 	})
 	braced := strings.Contains(address, "{")
 	path, query, _ := strings.Cut(strings.ReplaceAll(address, "?}", "}"), "?")
-	if start, open := strings.CutSuffix(path, "/..."); open {
-		path = start + "/{path}"
+	if at := openEnd.FindStringIndex(path); at != nil && (at[0] > 0 || path == "/...") {
+		path = path[:at[0]] + "/{path}"
 	}
 	path = strings.NewReplacer("%7B", "{", "%7D", "}", "%3C", "<", "%3E", ">").Replace(path)
 	path = placeholder.ReplaceAllStringFunc("/"+strings.TrimPrefix(path, "/"), func(written string) string {
@@ -173,7 +174,7 @@ func parseTarget(address string, rooted bool) (t target, ok bool) {
 		return lead + "{" + placeholderName(written) + "}"
 	})
 	path, _, _ = strings.Cut(path, "#")
-	if !pathText.MatchString(path) || strings.Contains(strings.ReplaceAll(path, "}..{", ""), "..") || path == "/etc" || strings.HasSuffix(path, "$") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
+	if !pathText.MatchString(path) || strings.Contains(strings.ReplaceAll(path, "}..{", ""), "..") || path == "/etc" || strings.HasPrefix(path, "/path/to/") || strings.HasSuffix(path, "$") || strings.Count(path, "/") > maxSegments || strings.Count(path, "{") != strings.Count(path, "}") {
 		return t, false
 	}
 	for segment := range strings.SplitSeq(path, "/") {

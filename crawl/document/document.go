@@ -4,6 +4,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -71,6 +72,11 @@ type Document struct {
 
 var htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype|html|head|body)\b`)
 
+// maxTags bounds memory, which goes by a page's elements and not by its bytes.
+const maxTags = 2_000_000
+
+var errDense = errors.New("it has more than 2,000,000 tags or 1,000,000 lines; split it into several pages")
+
 // otherMarkups would be misread as Markdown, with wrong paths and no sign of it.
 var otherMarkups = []struct {
 	name, converter string
@@ -89,7 +95,13 @@ func Parse(text, media string, address *url.URL) (*Document, error) {
 				return nil, fmt.Errorf("it is %s source, and only HTML and Markdown are read; give the published page, or convert it with `%s`", markup.name, markup.converter)
 			}
 		}
+		if 2*strings.Count(text, "\n") > maxTags {
+			return nil, errDense
+		}
 		text = markdownToHTML(text)
+	}
+	if strings.Count(text, "<") > maxTags {
+		return nil, errDense
 	}
 	root, err := html.Parse(strings.NewReader(text))
 	if err != nil {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -74,6 +75,14 @@ func TestOtherMarkupsAreRefused(t *testing.T) {
 		}
 		if _, err := Parse("<p>As a code host shows it", "text/html", address); err != nil {
 			t.Errorf("%s as HTML: %v", file, err)
+		}
+	}
+}
+
+func TestDensePagesAreRefused(t *testing.T) {
+	for media, unit := range map[string]string{"text/html": "<p>", "text/markdown": "a\n"} {
+		if _, err := Parse(strings.Repeat(unit, maxTags+1), media, home); !errors.Is(err, errDense) {
+			t.Errorf("%s gives %v", media, err)
 		}
 	}
 }

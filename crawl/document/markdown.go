@@ -34,6 +34,8 @@ var (
 	fieldTag = regexp.MustCompile(`\{% *[\w-]*parameter ([^%\n]*)%\}\s*`)
 	// partTag opens a group of such parameters, or a response.
 	partTag = regexp.MustCompile(`\{% *(?:swagger|api-method)-((?:path|query|body|form-data)-parameters|headers|response)\b[^%\n]*%\}`)
+	// pageReference is a link whose address a shortcode works out.
+	pageReference = regexp.MustCompile(`\]\(\{\{[<%] *(?:rel)?ref "([^"\s]+)" *[>%]\}\}\)`)
 	// needTag is a shortcode that shows as a badge.
 	needTag = regexp.MustCompile(`\{\{[<%] *(required|optional|deprecated) *[>%]\}\}`)
 	// angled is a placeholder in a URL, which Markdown passes on as a tag.
@@ -52,7 +54,7 @@ func markdownToHTML(text string) string {
 			text = "# " + title[1] + "\n\n" + text
 		}
 	}
-	text = unboxed(text)
+	text = pageReference.ReplaceAllString(unboxed(text), "]($1)")
 	text = fieldComponent.ReplaceAllString(text, "\n\n**$1 parameters**\n\n- `$2` ($3$4) ")
 	text = fieldTag.ReplaceAllStringFunc(partTag.ReplaceAllString(text, "\n\n**$1**\n\n"), fieldLine)
 	text = needTag.ReplaceAllString(routeComponent.ReplaceAllStringFunc(text, routeLine), "($1)")
