@@ -98,7 +98,10 @@ func readFile(path string) ([]byte, error) {
 func (r reading) fromFile(ctx context.Context) (*plan.Plan, error) {
 	path := r.Source
 	if u, err := url.Parse(path); err == nil && u.Scheme == "file" {
-		path = filepath.FromSlash(u.Path)
+		// On Windows, the slash before a drive's letter is the URL's own.
+		if path = filepath.FromSlash(u.Path); path != "" && filepath.VolumeName(path[1:]) != "" {
+			path = path[1:]
+		}
 	}
 	data, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

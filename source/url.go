@@ -146,7 +146,9 @@ func (r reading) choose(ctx context.Context, e *entry) (*plan.Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if n := len(found.api.Operations); n >= e.fewestEndpoints() {
+		if n := len(found.api.Operations); n > openapi.MaxOperations {
+			return nil, plan.ExitInvalid.Errorf("the docs at %s have %d endpoints, and a plan holds at most %d; give a page of one part, with a lower --max-pages", address, n, openapi.MaxOperations)
+		} else if n >= e.fewestEndpoints() {
 			r.chose(plan.APIDocs, fmt.Sprintf("found no spec, and %s in %s of docs", plan.Count(n, "endpoint"), plan.Count(len(found.pages), "page")))
 			return e.draft(found), nil
 		}

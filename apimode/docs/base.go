@@ -133,6 +133,10 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		}
 	}
 	s.prefix = split(prefix)
+	omitted := s.prefix
+	if spelledOut(s.prefix, all) {
+		omitted = nil
+	}
 
 	var own []*mention
 	leads, parts := exampleLeads(all, &short), localBases(statements, s.origin)
@@ -140,7 +144,7 @@ func locate(pages []*page, all []*mention) (site, []*mention) {
 		if lead, shown := leads[m]; shown {
 			m.segments = lead
 		} else if m.short() {
-			lead := s.prefix
+			lead := omitted
 			for scope := m.page.under[m.at]; scope != nil; scope = scope.parent {
 				if parts[scope] != nil {
 					lead = parts[scope]

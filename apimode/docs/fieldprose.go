@@ -10,13 +10,14 @@ import (
 
 var (
 	spanList     = "`[^`]+`(?:(?: \\([^()]*\\))?(?:,? and |,? or |, )`[^`]+`)*"
-	namedInProse = lazily("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:as an? )?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
+	namedInProse = lazily("(?i)(?:\\b(query|url|form|body|get|post)[ -](?:string )?)?(?:param(?:eter)?s?|arguments?|query strings?)[:,]? (?:called |named )?(" + spanList + ")|(" + spanList + ") (?:(?:sent |passed |given )?as (?:an? )?)?(?:optional |required )?(?:(query|url|form|body|get|post)[ -](?:string |or post )?)?(?:param(?:eter)?s?|arguments?)\\b")
 	leadingSpans = lazily(spanList)
 	// quotedName is a parameter's name between quotation marks.
 	quotedName = lazily(`((?:parameter|argument) (?:called |named )?)["“]([\w-]+)["”]|["“]([\w-]+)["”]( (?:query )?(?:parameter|argument))`)
 	loneQuery  = lazily("`[?&]([\\w-]+=[^`\\s]*)`")
-	bodyField  = lazily("(?i)(" + spanList + ") (?:field|key|attribute|propert(?:y|ie))s?\\b")
-	sendsBody  = lazily(`(?i)\b(body|payload|specify|send|supply|provide|post)\b`)
+	bodyField  = lazily("(?i)(" + spanList + ") (?:(?:field|key|attribute|propert(?:y|ie))s?\\b|(?:for \\w+ \\w+ )?in the (?:request )?body)|(?:field|key|attribute|propert(?:y|ie))s?(?: are| is| named| called|:)+ (" + spanList + ")")
+	sendsBody  = lazily(`(?i)\b(body|payload|specify|send|supply|provide|post|include|accept|required)\b`)
+	replying   = lazily(`(?i)return|respon|repl[yi]|result|output|gives|get back|→|->|=>|\b[2-5]\d\d\b`)
 	// condition is a clause that offers a parameter, whatever the rest denies.
 	condition = lazily(`^(If|When) [^,]* is (provided|given|set|present|passed|specified),`)
 	denied    = lazily(`(?i)\b(not|no longer|ignored|removed|unlike|except)\b`)
@@ -26,7 +27,7 @@ var (
 // has a body, the fields and the JSON that a sentence says to send.
 func proseFields(text string, body bool) []field {
 	var fields []field
-	if start := strings.Index(text, `{"`); body && start >= 0 && sendsBody.MatchString(text) && !returning.MatchString(text[:start]) {
+	if start := strings.Index(text, `{"`); body && start >= 0 && !returning.MatchString(text[:start]) && (sendsBody.MatchString(text) || start > 0 && !replying.MatchString(text[:start])) {
 		fields = bodyFields(text[start:])
 	}
 	if strings.ContainsAny(text, `"“`) {
@@ -42,7 +43,7 @@ func proseFields(text string, body bool) []field {
 		lower := strings.ToLower(sentence)
 		if body && sendsBody.MatchString(sentence) && !strings.Contains(lower, "respon") && !strings.Contains(lower, "return") {
 			for _, m := range bodyField.FindAllStringSubmatch(sentence, -1) {
-				for _, f := range namedFields(m[1]) {
+				for _, f := range namedFields(parenthesis.ReplaceAllString(m[1]+m[2], "")) {
 					f.in, f.shown = domain.InField, true
 					fields = append(fields, f)
 				}

@@ -99,6 +99,23 @@ func impliedPrefix(short *trie, segments []string) (prefix string, ok bool) {
 	return prefix, most > 0
 }
 
+// spelledOut reports whether the docs write a prefix in nearly every path that
+// they declare. The few without it, such as /health, are then outside it.
+func spelledOut(prefix []string, all []*mention) bool {
+	with, without := 0, 0
+	for _, m := range all {
+		if !m.short() || m.form > listed {
+			continue
+		}
+		if len(m.segments) >= len(prefix) && slices.Equal(m.segments[:len(prefix)], prefix) {
+			with++
+		} else {
+			without++
+		}
+	}
+	return with > 3*without
+}
+
 var versionWord = lazily(`^v\d+$`)
 
 // join puts a prefix before a path, less whatever of it the path has already.

@@ -30,6 +30,15 @@ func attribute(n *html.Node, name string) string {
 	return ""
 }
 
+func hasClass(n *html.Node, classes ...string) bool {
+	for class := range strings.FieldsSeq(attribute(n, "class")) {
+		if slices.Contains(classes, class) {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *lowering) resolve(reference string) string {
 	target, err := l.base.Parse(strings.TrimSpace(reference))
 	if err != nil || reference == "" {
@@ -43,6 +52,8 @@ func (l *lowering) survey(root *html.Node) {
 	language := "en"
 	for n := range root.Descendants() {
 		switch n.DataAtom {
+		case atom.Div:
+			n.DataAtom = cmp.Or(tableRoles[attribute(n, "role")], atom.Div)
 		case atom.Html:
 			language = cmp.Or(attribute(n, "lang"), language)
 		case atom.Base:
@@ -87,15 +98,14 @@ func furniture(n *html.Node) bool {
 		return true
 	case atom.Html, atom.Body, atom.Main:
 		return false
+	case atom.A:
+		if n.PrevSibling != nil && n.NextSibling == nil && hasClass(n, "anchor", "header-anchor", "permalink") && attribute(n, "id") == "" {
+			return true // the link after a heading's words
+		}
 	case atom.Button:
 		return !strings.Contains(verbatim(n), "/")
 	}
-	for class := range strings.FieldsSeq(attribute(n, "class")) {
-		if slices.Contains(furnitureClasses, class) {
-			return true
-		}
-	}
-	return attribute(n, "role") == "navigation" || attribute(n, "id") == "toc"
+	return hasClass(n, furnitureClasses...) || attribute(n, "role") == "navigation" || attribute(n, "id") == "toc"
 }
 
 func (l *lowering) children(n *html.Node) {

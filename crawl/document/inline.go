@@ -157,7 +157,7 @@ func verbatim(n *html.Node) string {
 				out = append(out, "{"+verbatim(child)+"}"...)
 			default:
 				walk(child)
-				if breaks(child) && !bytes.HasSuffix(out, []byte("\n")) {
+				if (breaks(child) || drawnLine(child)) && !bytes.HasSuffix(out, []byte("\n")) {
 					out = append(out, '\n')
 				}
 			}
@@ -165,6 +165,11 @@ func verbatim(n *html.Node) string {
 	}
 	walk(n)
 	return strings.ReplaceAll(string(out), "\u00a0", " ")
+}
+
+// drawnLine reports whether only a style sheet parts a line of a listing from the next.
+func drawnLine(n *html.Node) bool {
+	return n.NextSibling != nil && n.NextSibling.Type == html.ElementNode && hasClass(n, "line", "token-line", "code-line")
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

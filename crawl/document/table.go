@@ -9,23 +9,33 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// tableRoles are the parts of a table that is built of plain boxes.
+var tableRoles = map[string]atom.Atom{"table": atom.Table, "row": atom.Tr, "cell": atom.Td, "columnheader": atom.Th}
+
+func rowsOf(n *html.Node) []*html.Node {
+	var rows []*html.Node
+	for child := range n.ChildNodes() {
+		if child.DataAtom == atom.Tr {
+			rows = append(rows, child)
+		} else if child.DataAtom != atom.Table {
+			rows = append(rows, rowsOf(child)...)
+		}
+	}
+	return rows
+}
+
 func (l *lowering) table(n *html.Node) {
 	l.begin(n)
-	if forLayout(n) {
+	if forLayout(n) || rowsOf(n) == nil {
 		l.children(n)
 		return
 	}
-	var rows []*html.Node
 	for child := range n.ChildNodes() {
 		if child.DataAtom == atom.Caption {
 			l.node(child)
 		}
-		for row := range child.ChildNodes() {
-			if row.DataAtom == atom.Tr {
-				rows = append(rows, row)
-			}
-		}
 	}
+	rows := rowsOf(n)
 	if listsFacts(rows) {
 		l.definitions(rows)
 		return
