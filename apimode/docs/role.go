@@ -7,153 +7,72 @@ import (
 	"mcpgen/crawl/document"
 )
 
-// role is what a part of a page is about, going by the label above it.
-type role int
-
-const (
-	unlabelled role = iota
-	ofResponse
-	ofHeaders
-	ofPath
-	ofQuery
-	ofBody
-	// ofParams is a request's inputs, with no word on where they go.
-	ofParams
-	// ofFields is a record's fields, which may be sent or received.
-	ofFields
-	ofExample
-	ofRequest
-	// ofOther is a list of something else, such as scopes or allowed values.
-	ofOther
-)
-
-func (r role) input() bool { return r >= ofHeaders && r <= ofParams }
-
-// labelRules name the role of a label. The first that matches wins.
-var labelRules = []struct {
-	role    role
-	pattern *expression
-}{
-	{ofRequest, lazily(`^requests? (and|&|/) responses?`)},
-	{ofResponse, lazily(`\b(responses?|responds|reply|returned|result (payload|body)|status codes?|error codes?)\b|^(json |example |sample )?(returns?|results?|outputs?|errors?|success)( (values?|fields|data|example|type|object|schema|parameters|\d[\dx]{2}))?$`)},
-	{ofHeaders, lazily(`\bheaders?\b`)},
-	{ofQuery, lazily(`\b(query|search|get)[ -]?(strings?|param|arg|option)|^query$|\bquerystring|^(available )?filters$`)},
-	{ofPath, lazily(`\b(path|route) (param|var|arg)|^path$`)},
-	{ofQuery, lazily(`\bur[li] (param|arg)`)},
-	{ofBody, lazily(`\b(body|payload)\b|\b(json|form|post|data)[ -](param|data|field|arg|constraint)|\brequest (json|object|structure|field|schema|data|attr|prop)`)},
-	{ofParams, lazily(`\b(param(eter)?s?|arg(ument)?s|inputs?)\b|^((required|optional|supported|available) ?)+(attributes|fields|options|properties)?$|^(options|data)$`)},
-	{ofExample, lazily(`\b(examples?|samples?)\b`)},
-	{ofOther, lazily(`\b(scopes?|permissions?|(possible|valid|allowed) values|version history|changelog|see also)\b`)},
-	{ofFields, lazily(`\b(fields|attributes|properties|keys)\b`)},
-	{ofRequest, lazily(`\b(request|endpoint|url)\b`)},
+// held is a label that is in force.
+type held struct {
+	rank int
+	role role
+	// stock is set for a heading such as "Response", which is part of one endpoint.
+	stock bool
 }
 
-var (
-	returning = lazily(`\b(returns?|results?|output|receive)\b.*\b(following|these|fields|format|with|like)\b`)
-	sending   = lazily(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
-	// aboutEndpoint leads into a request line, whatever it says is returned.
-	aboutEndpoint = lazily(`\bfollowing (endpoint|request|call|url|route)s?\b`)
-	// aboutReply starts a description of the reply that has no label of its own.
-	aboutReply = lazily(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
-	// eitherWay labels a part of a request or of a response.
-	eitherWay    = lazily(`(?i)^(body|data)$`)
-	statusLabel  = lazily("^Response:? `\\d{3}[ \\w]*`$")
-	partOfEither = lazily(`^(Body|Headers|Schema)$`)
-	// taking ends a sentence that leads into inputs without calling them so.
-	taking    = lazily(`\b(accepts|takes|expects|(filter(ed)?|narrow(ed)?)( \w+){0,3} (by|with|using)):$`)
-	supplying = lazily(`\b(accepts?|required|provide|supply|send|pass|specify|takes?)\b`)
-)
+// labels are those in force, the innermost last.
+type labels []held
 
-func labelRole(label string) role {
-	label = strings.ToLower(title(label))
-	for _, rule := range labelRules {
-		if rule.pattern.MatchString(label) {
-			return rule.role
-		}
-	}
-	return unlabelled
-}
-
-// introRole reads the sentence that leads into a list, a table or a listing.
-func introRole(text string) role {
-	parts := sentences(strings.ToLower(plain(text)))
-	if len(parts) == 0 {
+func (l labels) top() role {
+	if len(l) == 0 {
 		return unlabelled
 	}
-	last := parts[len(parts)-1]
-	leads := strings.HasSuffix(last, ":") || strings.Contains(last, "following") || strings.Contains(last, "below")
-	if leads && aboutReply.MatchString(last) && !strings.Contains(last, "param") {
-		return ofResponse
-	}
-	if at := sending.FindStringIndex(last); at != nil && !strings.Contains(last[at[0]:at[1]], "response") {
-		if r := labelRole(strings.NewReplacer("response", "", "returned", "", "header", "").Replace(last)); r.input() {
-			return r
-		}
-	}
-	if !leads || aboutEndpoint.MatchString(last) {
-		return unlabelled
-	}
-	if returning.MatchString(last) {
-		return ofResponse
-	}
-	r := labelRole(last)
-	if r == ofFields && supplying.MatchString(last) || (r == unlabelled || r == ofRequest) && taking.MatchString(last) {
-		return ofParams
-	}
-	return r
+	return l[len(l)-1].role
 }
 
-var sentenceEnd = lazily(`[.!?]\s+[^a-z\s]|\w\w[.!?]\s+[a-z]`)
-
-func sentences(text string) []string {
-	var parts []string
-	start := 0
-	for _, at := range sentenceEnd.FindAllStringIndex(text, -1) {
-		end := at[0] + strings.IndexAny(text[at[0]:], ".!?") + 1
-		parts, start = append(parts, strings.TrimSpace(text[start:end])), end
+// drop ends the labels of a rank, and those inside them.
+func (l *labels) drop(rank int) {
+	for len(*l) > 0 && (*l)[len(*l)-1].rank >= rank {
+		*l = (*l)[:len(*l)-1]
 	}
-	if last := strings.TrimSpace(text[start:]); last != "" {
-		parts = append(parts, last)
-	}
-	return parts
 }
 
-// isLabel tells a few words that head what follows from a sentence or a field.
-func isLabel(block document.Block) bool {
-	text := strings.TrimSpace(block.Text)
-	if statusLabel.MatchString(text) {
-		return true
+func (l *labels) set(rank int, r role) {
+	l.drop(rank)
+	*l = append(*l, held{rank: rank, role: r})
+}
+
+func (l *labels) heading(block document.Block) {
+	name := title(block.Text)
+	replying := l.top() == ofResponse && partOfEither.MatchString(name)
+	l.drop(block.Level)
+	r, stock := labelRole(block.Text), stockHeading.MatchString(name)
+	switch {
+	case replying:
+		r = ofResponse
+	case !stock && (block.Level == 1 || strings.Contains(block.Text, "/") || action.MatchString(name)):
+		r = unlabelled // "List responses" is an endpoint's title
+	case r == unlabelled || l.top() == ofResponse && len(*l) > 1 && r != ofRequest && !strings.Contains(strings.ToLower(block.Text), "request"):
+		r = l.top()
 	}
-	if block.Kind == document.Code || block.Kind == document.Table || len(text) > 50 || strings.ContainsAny(text, "`_") || strings.HasSuffix(text, ".") {
-		return false
+	*l = append(*l, held{block.Level, r, stock})
+}
+
+// label takes a label that is no heading. Inside a response, most are the response's own.
+func (l *labels) label(text string, rank int) {
+	r := labelRole(text)
+	if l.top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !eitherWay.MatchString(title(text)) || (*l)[len(*l)-1].rank >= rank && r == ofExample {
+		l.set(rank, r)
 	}
-	if text == strings.ToLower(text) && !strings.Contains(text, " ") && !strings.HasSuffix(text, ":") {
-		return text == "parameters" || text == "response"
+}
+
+// intro takes a sentence that leads into a list, unless a label says more.
+func (l *labels) intro(text string, rank int) {
+	r, top := introRole(text), l.top()
+	if vague := r == ofFields || r == ofRequest || r == ofExample && top == ofResponse || r == ofParams && top.input(); r != unlabelled && (!vague || top == unlabelled) {
+		l.set(rank, r)
 	}
-	return stockHeading.MatchString(title(text)) || strings.Count(text, " ") < 4 && (block.Kind != document.Item && block.Lead != "" || block.Kind == document.Term && strings.Contains(text, " ") && !startsLower(text) || strings.HasSuffix(text, ":"))
 }
 
 // roles gives each block the role of the nearest label above it. A label holds
 // until the next label or heading, or the end of the list that it is in.
 func roles(blocks []document.Block) []role {
-	type held struct {
-		rank int
-		role role
-		// stock is set for a heading such as "Response", which is part of one endpoint.
-		stock bool
-	}
-	var stack []held
-	top := func() role {
-		if len(stack) == 0 {
-			return unlabelled
-		}
-		return stack[len(stack)-1].role
-	}
-	drop := func(rank int) {
-		for len(stack) > 0 && stack[len(stack)-1].rank >= rank {
-			stack = stack[:len(stack)-1]
-		}
-	}
+	var stack labels
 	out, level := make([]role, len(blocks)), false
 	for i, block := range blocks {
 		// Each depth has two ranks: its labels', and below that its sentences'.
@@ -165,51 +84,32 @@ func roles(blocks []document.Block) []role {
 		} else {
 			level = false
 		}
-		if drop(rank + 2); block.Kind == document.Item && !level {
-			drop(rank)
+		if stack.drop(rank + 2); block.Kind == document.Item && !level {
+			stack.drop(rank)
 		}
 		switch {
 		case block.Kind == document.Heading:
-			replying := top() == ofResponse && partOfEither.MatchString(title(block.Text))
-			drop(block.Level)
-			r, stock := labelRole(block.Text), stockHeading.MatchString(title(block.Text))
-			if replying {
-				r = ofResponse
-			} else if !stock && (block.Level == 1 || strings.Contains(block.Text, "/") || action.MatchString(title(block.Text))) {
-				r = unlabelled // "List responses" is an endpoint's title
-			} else if r == unlabelled || top() == ofResponse && len(stack) > 1 && r != ofRequest && !strings.Contains(strings.ToLower(block.Text), "request") {
-				r = top()
-			}
-			stack = append(stack, held{block.Level, r, stock})
-		case block.Kind == document.Paragraph && block.Depth == 0 && (top() == ofResponse || isMethod(block.Text)) && declares(blocks, i):
+			stack.heading(block)
+		case block.Kind == document.Paragraph && block.Depth == 0 && (stack.top() == ofResponse || isMethod(block.Text)) && declares(blocks, i):
 			// The next endpoint has no heading, and ends all that was said of the last.
-			drop(rank)
-			stack = append(slices.DeleteFunc(stack, func(h held) bool { return h.stock }), held{rank: rank})
-		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && (!top().input() || block.Kind == document.Item):
-			drop(rank)
-			stack = append(stack, held{rank: rank})
+			stack = slices.DeleteFunc(stack, func(h held) bool { return h.stock })
+			stack.set(rank, unlabelled)
+		case block.Kind != document.Code && requestStart.MatchString(plain(block.Text)) && (!stack.top().input() || block.Kind == document.Item):
+			stack.set(rank, unlabelled)
 			if block.Kind == document.Item && i+1 < len(blocks) && blocks[i+1].Depth > block.Depth {
-				stack = append(stack, held{rank: rank + 1, role: introRole(block.Text)})
+				stack.set(rank+1, introRole(block.Text))
 			}
 		case isLabel(block) && labelRole(block.Text) != unlabelled && !taking.MatchString(block.Text) && (block.Kind != document.Item || !startsLower(block.Text) || block.Lead == ""):
-			r := labelRole(block.Text)
-			if top() != ofResponse || r == ofRequest || r.input() && r != ofHeaders && !eitherWay.MatchString(title(block.Text)) || stack[len(stack)-1].rank >= rank && r == ofExample {
-				drop(rank)
-				stack = append(stack, held{rank: rank, role: r})
-			}
+			stack.label(block.Text, rank)
 		case block.Kind == document.Paragraph:
-			if i > 0 && blocks[i-1].Depth > block.Depth || i > 0 && blocks[i-1].Kind >= document.Code {
-				drop(rank + 1)
+			if i > 0 && (blocks[i-1].Depth > block.Depth || blocks[i-1].Kind >= document.Code) {
+				stack.drop(rank + 1)
 			}
 			if i+1 < len(blocks) && blocks[i+1].Kind > document.Heading {
-				r := introRole(block.Text)
-				if vague := r == ofFields || r == ofRequest || r == ofExample && top() == ofResponse || r == ofParams && top().input(); r != unlabelled && (!vague || top() == unlabelled) {
-					drop(rank + 1)
-					stack = append(stack, held{rank: rank + 1, role: r})
-				}
+				stack.intro(block.Text, rank+1)
 			}
 		}
-		out[i] = top()
+		out[i] = stack.top()
 		// A table or listing that is not indented falls out of the list whose last item labels it.
 		if block.Kind >= document.Code && i > 0 && blocks[i-1].Kind == document.Item && isLabel(blocks[i-1]) {
 			out[i] = out[i-1]
@@ -217,5 +117,3 @@ func roles(blocks []document.Block) []role {
 	}
 	return out
 }
-
-var action = lazily(`(?i)^(get|list|create|update|delete|add|remove|set|retrieve|fetch|search|edit|send|show|view)(ting|ing|s)? (a |an |the |all )|(?i)^(list|create|update|delete|add|remove|set|retrieve|fetch|edit|send)\b`)
