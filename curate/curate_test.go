@@ -21,12 +21,12 @@ tools:
     risk: read
     parameters: {properties: {status: {type: string}, debug: {type: boolean}, region: {type: string}}, required: [region]}
     example: {region: private-value}
-    routes: [{method: GET, path: /orders}]
+    routes: [{method: GET, path: /orders, api: {params: [{arg: status, in: query}, {arg: debug, in: query}, {arg: region, in: query}]}}]
   - name: get_order
     description: Gets an order.
     risk: read
     parameters: {properties: {id: {type: integer}, region: {type: string}}, required: [id, region]}
-    routes: [{method: GET, path: "/orders/{id}", api: {params: [{arg: id, in: path}]}}]
+    routes: [{method: GET, path: "/orders/{id}", api: {params: [{arg: id, in: path}, {arg: region, in: query}]}}]
   - {name: create_order, description: Makes an order., risk: write, routes: [{method: POST, path: /orders}]}
   - {name: get_version, description: The version., risk: read, routes: [{method: GET, path: /version}]}
 `

@@ -147,6 +147,10 @@ func (d *decoder) record(node *yaml.Node, key string, out reflect.Value) error {
 		if !target.IsZero() {
 			return faultAt(name, "the key %q is here in two spellings; remove one", name.Value)
 		}
+		// Read as absent, an empty drop would leave the tool exposed.
+		if field.Name == "Drop" && value.Kind == yaml.ScalarNode && (isNull(value) || strings.TrimSpace(value.Value) == "") {
+			return faultAt(name, "this tool "+needsReason)
+		}
 		return d.decode(value, name.Value, target)
 	})
 }

@@ -115,7 +115,7 @@ func (p *Plan) reapply(o Options) error {
 	if o.Profile != "" && o.Profile != cmp.Or(saved.Profile, ReadOnly) {
 		profile = o.Profile
 		if slices.ContainsFunc(p.Dropped, func(d Dropped) bool { return d.By == ByProfile && profile.Exposes(d.Risk) }) {
-			return ExitUsage.Errorf("the plan does not hold the operations that --profile %s adds; bring them in with: mcpgen refresh DIR --profile %[1]s", profile)
+			return ExitUsage.Errorf("the plan does not hold the operations that --profile %s adds; bring them in with: %s", profile, widening(cmp.Or(p.dir, "DIR"), profile))
 		}
 	}
 	var filter Filter

@@ -81,7 +81,7 @@ func TestTokenEndpointsAndProbesAreDropped(t *testing.T) {
 
 func TestSummarySaysWhichFlagBringsTheRestIn(t *testing.T) {
 	p := finished(t, shop(), Options{})
-	wantIn(t, p.Summary(), "shop: 3 tools (3 read)", "1 write. Bring them in with --profile standard", "1 destructive, 1 financial. Bring them in with --profile full")
+	wantIn(t, p.Summary("shop-mcp"), "shop: 3 tools (3 read)", "1 write. Bring them in with: mcpgen refresh shop-mcp --profile standard", "1 destructive, 1 financial. Bring them in with: mcpgen refresh shop-mcp --profile full")
 	p.Tools[0].Description = "red\x1b[31m\tand\nlong"
 	var table strings.Builder
 	if err := p.Table(&table); err != nil {

@@ -33,6 +33,8 @@ func TestABadPlanGetsItsPlaceAndItsFix(t *testing.T) {
 		{getID, "    fixed: {id: }\n", "id: }", "with no value"},
 		{getID, "    fixed: {id: x}\n", "id: x", "fails its schema"},
 		{getID, "    fixed: {idd: 1}\n", "idd", `did you mean "id"`},
+		{getID, "    drop:\n", "drop:\n", "needs a reason"},
+		{"        region: {type", "        area: {type: string}\n        region: {type", "area:", "no route sends"},
 		{getID, "    drop: true\n", "drop: true", "needs a reason"},
 		{"        region: {type: string, description: The region.}\n", "", "required: [region]", "fixed: {region: <value>}"},
 		{"path: /orders/{id}\n        api", "path: /orders/{no}\n        api", "method: GET\n        path: /orders/{no}", "nothing to fill {no}"},
@@ -102,7 +104,7 @@ func TestARenameCannotLowerARisk(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantIn(t, table.String(), "read (override)", "it only prices the order")
-	wantIn(t, p.Summary(), "search_orders is read, because: it only prices the order")
+	wantIn(t, p.Summary("."), "search_orders is read, because: it only prices the order")
 }
 
 func service(t testing.TB, p *Plan) *domain.Service {

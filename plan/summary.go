@@ -11,8 +11,8 @@ import (
 )
 
 // Summary says what the plan exposes, what it leaves out, and which flag brings
-// that in. Each line ends with a newline.
-func (p *Plan) Summary() string {
+// that in to the project in dir. Each line ends with a newline.
+func (p *Plan) Summary(dir string) string {
 	exposed, held, others := map[domain.Risk]int{}, map[domain.Risk]int{}, map[Dropper]int{}
 	for i := range p.Tools {
 		exposed[p.Tools[i].Risk]++
@@ -31,10 +31,10 @@ func (p *Plan) Summary() string {
 	}
 	out.WriteString(".\n")
 	if writes := tally(held, domain.Write); writes != "" {
-		fmt.Fprintf(&out, "Left out by the profile: %s. Bring them in with --profile standard.\n", writes)
+		fmt.Fprintf(&out, "Left out by the profile: %s. Bring them in with: %s\n", writes, widening(dir, Standard))
 	}
 	if rest := tally(held, domain.Destructive, domain.Financial); rest != "" {
-		fmt.Fprintf(&out, "Left out by the profile: %s. Bring them in with --profile full.\n", rest)
+		fmt.Fprintf(&out, "Left out by the profile: %s. Bring them in with: %s\n", rest, widening(dir, Full))
 	}
 	if n := others[ByFilter]; n > 0 {
 		fmt.Fprintf(&out, "Left out by the --include and --exclude flags: %s.\n", Count(n, "operation"))
@@ -46,6 +46,11 @@ func (p *Plan) Summary() string {
 		out.WriteString(line + "\n")
 	}
 	return out.String()
+}
+
+// widening gives the command that brings a wider profile into a saved plan.
+func widening(dir string, profile Profile) string {
+	return fmt.Sprintf("mcpgen refresh %s --profile %s", ShellWord(dir), profile)
 }
 
 // Overrides has a line for each tool whose risk the user set below the rules'.

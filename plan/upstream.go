@@ -43,9 +43,9 @@ var upstreamParts = []upstreamPart{
 	{"site", func(p *Plan) string {
 		site := p.Site
 		if site != nil {
-			// Which links are on show depends on the records, so these are no sign of drift.
+			// The records decide which links are on show, and in what order pages are met.
 			site = new(*site)
-			site.Acting = nil
+			site.Acting, site.Pages = nil, slices.Sorted(slices.Values(site.Pages))
 		}
 		text, _ := domain.Encode(site) // plain data always encodes
 		return string(text)
@@ -60,6 +60,21 @@ var upstreamParts = []upstreamPart{
 		p.Site = source.Site
 		return true
 	}},
+}
+
+// difference says how a part changed. Of an object, which may be long, it names the keys.
+func difference(was, now string) string {
+	if was[0] != '{' || now[0] != '{' {
+		return fmt.Sprintf("it was %s, and is now %s", was, now)
+	}
+	before, after := members(domain.JSON(was)), members(domain.JSON(now))
+	var keys []string
+	for _, m := range slices.Concat(before, after) {
+		if valueOf(before, m.name) != valueOf(after, m.name) {
+			keys = appendMissing(keys, m.name)
+		}
+	}
+	return "it differs in " + strings.Join(keys, ", ")
 }
 
 func originOf(address string) string {
@@ -105,7 +120,7 @@ func (p *Plan) refreshUpstream(source *Plan) []Change {
 		case part.key == "base_url" && hostless:
 			seen[i] = base
 		case mine[i] == base && part.follow(p, source):
-			changes = append(changes, Change{Changed, part.key, "", fmt.Sprintf("it was %s, and is now %s", was, now)})
+			changes = append(changes, Change{Changed, part.key, "", difference(was, now)})
 		default:
 			fix := "to accept that, write it in the plan"
 			if part.key == "base_url" {

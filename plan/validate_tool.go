@@ -23,6 +23,7 @@ type toolCheck struct {
 
 var toolChecks = []func(*toolCheck){
 	(*toolCheck).naming, (*toolCheck).risk, (*toolCheck).parameters, (*toolCheck).fixedValues, (*toolCheck).example, (*toolCheck).routes,
+	(*toolCheck).unsent,
 }
 
 // fault records a fault at a path within the tool, whose steps a space divides.
@@ -32,6 +33,8 @@ func (c *toolCheck) fault(path, format string, args ...any) {
 		fmt.Sprintf("tool %q ", OneLine(c.Name, 80)) + fmt.Sprintf(format, args...),
 	})
 }
+
+const needsReason = "needs a reason after drop, as in `drop: not needed`; remove the line to keep the tool"
 
 func (c *toolCheck) naming() {
 	switch {
@@ -46,7 +49,7 @@ func (c *toolCheck) naming() {
 		c.fault("description", "needs a description; say what it does and when to use it")
 	}
 	if _, flag := booleans[strings.ToLower(c.Drop)]; flag {
-		c.fault("drop", "needs a reason after drop, as in `drop: not needed`; remove the line to keep the tool")
+		c.fault("drop", needsReason)
 	}
 }
 

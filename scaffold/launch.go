@@ -2,11 +2,10 @@ package scaffold
 
 import (
 	"fmt"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
@@ -47,9 +46,7 @@ func (l Launch) sections(quote func(string) string) []section {
 	}
 	words = append(append(words, "--"), l.Command...)
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = quote(word)
-		}
+		words[i] = quote(word)
 	}
 	sections := []section{
 		{"Claude Code:", "sh", strings.Join(words, " ")},
@@ -87,12 +84,8 @@ func (l Launch) entry() string {
 
 // Text gives the set-up for Claude Code, Claude Desktop and Cursor, for this system's terminal.
 func (l Launch) Text() string {
-	quote := quotePOSIX
-	if runtime.GOOS == "windows" {
-		quote = func(word string) string { return `"` + strings.ReplaceAll(word, `"`, `""`) + `"` }
-	}
 	var parts []string
-	for _, s := range l.sections(quote) {
+	for _, s := range l.sections(plan.ShellWord) {
 		parts = append(parts, s.lead+"\n  "+strings.ReplaceAll(s.code, "\n", "\n  ")+"\n")
 	}
 	return strings.Join(parts, "\n")
@@ -101,12 +94,8 @@ func (l Launch) Text() string {
 // Markdown gives the same set-up for a README.
 func (l Launch) Markdown() string {
 	var parts []string
-	for _, s := range l.sections(quotePOSIX) {
+	for _, s := range l.sections(plan.POSIXWord) {
 		parts = append(parts, s.lead+"\n\n```"+s.language+"\n"+s.code+"\n```\n")
 	}
 	return strings.Join(parts, "\n")
 }
-
-var plainWord = regexp.MustCompile(`^[\w./:=,+-]+$`)
-
-func quotePOSIX(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

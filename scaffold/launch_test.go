@@ -7,13 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"mcpgen/plan"
 	"mcpgen/templates/domain"
 )
 
 func TestSetUpWorksAsPasted(t *testing.T) {
 	service := &domain.Service{Name: "My Shop", Auth: domain.Auth{Mode: domain.AuthEnvToken}, Tools: []domain.Tool{{Risk: domain.Write}}}
 	command := []string{"/it's a/$(folder)/server", "serve", `a"b\`, ""}
-	sections := NewLaunch(service, command...).sections(quotePOSIX)
+	sections := NewLaunch(service, command...).sections(plan.POSIXWord)
 
 	printed, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+sections[0].code).Output()
 	want := append([]string{"claude", "mcp", "add", "my-shop", "-e", "MCPGEN_UPSTREAM_TOKEN=" + Placeholder, "--"}, command...)

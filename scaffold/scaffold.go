@@ -100,6 +100,9 @@ func checkTarget(dir string, mayExist bool) error {
 		return plan.ExitExists.Errorf("%s is a file; choose another place for the project", dir)
 	}
 	entries, err := os.ReadDir(dir)
+	if !mayExist && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == plan.FileName }) {
+		return plan.ExitExists.Errorf("%s is already a project; update it with `mcpgen refresh %s`, choose another folder, or pass --force to start it afresh", dir, plan.ShellWord(dir))
+	}
 	if !mayExist && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" }) {
 		return plan.ExitExists.Errorf("%s already exists; choose another folder, or pass --force to write into it", dir)
 	}

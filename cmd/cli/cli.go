@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,6 +30,7 @@ func Run(root *cobra.Command) int {
 		root.Version = cmp.Or(version, info.Main.Version)
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(suggestFlag)
 	// Cobra calls this hook once flags and arguments are accepted, so an error
 	// that comes before it is one of usage.
 	accepted := false
@@ -47,13 +47,4 @@ func Run(root *cobra.Command) int {
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
 	return int(plan.ExitOf(err))
-}
-
-// oneLine folds the suggestions that cobra puts on lines of their own.
-func oneLine(err error) string {
-	cause, suggested, found := strings.Cut(err.Error(), "\n\nDid you mean this?")
-	if !found {
-		return cause
-	}
-	return cause + "; did you mean " + strings.Join(strings.Fields(suggested), " or ")
 }

@@ -46,7 +46,7 @@ func generateCommand() *cobra.Command {
 		Example: `  mcp-scaffold generate strings.Repeat --risk read
   mcp-scaffold generate ../billing.Ledger.Balance
   mcp-scaffold generate './internal/orders.*'`,
-		Args: cobra.ExactArgs(1),
+		Args: cli.Needs("a function, such as strings.Repeat"),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.Target = args[0]
 			added, err := scaffold.Generate(command.Context(), request, o)
@@ -66,7 +66,7 @@ func inspectCommand() *cobra.Command {
 		Short:   "Print the tool that a Go function would become",
 		Long:    "Print the tool that a Go function would become.\n\n" + targetHelp,
 		Example: "  mcp-scaffold inspect strings.Cut --json",
-		Args:    cobra.ExactArgs(1),
+		Args:    cli.Needs("a function, such as strings.Repeat"),
 		RunE: func(command *cobra.Command, args []string) error {
 			request.Target = args[0]
 			found, err := inspect.Find(command.Context(), request)

@@ -4,13 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 	"mcpgen/scaffold"
 )
@@ -20,14 +24,32 @@ func haveGo() bool {
 	return err == nil
 }
 
-// buildServer compiles a project into its own folder, where it finds its .env.
+// serverIn gives the path of a project's program. It lies in the project, where it finds its .env.
+func serverIn(dir string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(dir, "server.exe")
+	}
+	return filepath.Join(dir, "server")
+}
+
+// buildsUnasked reports whether a person is waiting, and Go is there to build for them.
+func buildsUnasked() bool { return cli.Interactive() && haveGo() }
+
+// stale reports whether a run changed the Go of a project whose server is built.
+func stale(report scaffold.Report) bool {
+	_, err := os.Stat(serverIn(report.Dir))
+	changed := slices.Concat(report.Created, report.Updated, report.Removed)
+	return err == nil && slices.ContainsFunc(changed, func(name string) bool { return path.Ext(name) == ".go" })
+}
+
+func staleNote(dir string) string {
+	return fmt.Sprintf("%s still has the old tools; run `go build -o %s .` in %s", serverIn(dir), serverIn(""), dir)
+}
+
 func buildServer(cmd *cobra.Command, dir string) (string, error) {
-	server, err := filepath.Abs(filepath.Join(dir, "server"))
+	server, err := filepath.Abs(serverIn(dir))
 	if err != nil {
 		return "", err
-	}
-	if runtime.GOOS == "windows" {
-		server += ".exe"
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "building", server)
 	build := scaffold.Build(cmd.Context(), dir, server)

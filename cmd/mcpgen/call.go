@@ -31,7 +31,9 @@ A value is read as the type that the tool asks for. Give a list or an object as
 JSON, or repeat a name to make a list.`,
 		Example: `  mcpgen call shop-mcp list_products limit=3
   mcpgen call shop-mcp update_product id=7 price=12.50 --yes`,
-		Args: cobra.MinimumNArgs(2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			return cli.Needs(aSource, "the name of a TOOL")(cmd, args[:min(len(args), 2)])
+		},
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0], args[1], args[2:]) },
 	}
 	c.register(cmd)

@@ -90,7 +90,7 @@ changed or riskier. Your own edits to the plan are not drift. Nothing is written
 The exit code is 5 if the source has drifted.`,
 		Example: `  mcpgen check shop-mcp
   mcpgen check . --source openapi.json`,
-		Args: cobra.ExactArgs(1),
+		Args: oneProject,
 		RunE: func(cmd *cobra.Command, args []string) error { return r.check(cmd, args[0]) },
 	}
 	r.register(cmd)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpgen/cmd/cli"
 	"mcpgen/plan"
 	"mcpgen/scaffold"
 	"mcpgen/templates/config"
@@ -28,7 +27,7 @@ func printConnection(cmd *cobra.Command, p *plan.Plan, dir string, settings doma
 		return err
 	}
 	command := []string{self, "serve", dir}
-	if cli.Interactive() && haveGo() {
+	if buildsUnasked() {
 		if server, err := buildServer(cmd, dir); err == nil {
 			command = []string{server}
 		} else {

@@ -48,7 +48,7 @@ upstream, and the model sees their results; writes go to mocks. Without a model,
 each read tool's example is run and the descriptions are linted.`,
 		Example: `  mcpgen eval shop-mcp
   mcpgen eval shop-mcp --model claude-sonnet-5-5 --min-score 0.75`,
-		Args: cobra.ExactArgs(1),
+		Args: oneProject,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := e.check(choice != ""); err != nil {
 				return err

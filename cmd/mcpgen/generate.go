@@ -87,7 +87,7 @@ func (g *generation) run(cmd *cobra.Command, src string) error {
 	if g.asJSON {
 		err = g.show(cmd, p)
 	} else {
-		fmt.Fprintf(text, "%sWrote the project in %s\n", p.Summary(), dir)
+		fmt.Fprintf(text, "%sWrote the project in %s\n", p.Summary(dir), dir)
 		err = printConnection(cmd, p, dir, settings)
 	}
 	if err != nil || !g.evaluate {
@@ -118,6 +118,10 @@ func (g *generation) write(cmd *cobra.Command, p *plan.Plan, target scaffold.Opt
 		return "", err
 	}
 	report, err := scaffold.Project(p, target)
+	// Otherwise it is built along with the set-up.
+	if stale(report) && (g.asJSON || !buildsUnasked()) {
+		report.Notes = append(report.Notes, staleNote(report.Dir))
+	}
 	printNotes(cmd, report.Notes)
 	return report.Dir, err
 }

@@ -86,6 +86,27 @@ func TestSpecBecomesAServer(t *testing.T) {
 	}
 }
 
+func TestAStaleServerIsPointedOut(t *testing.T) {
+	w := newWorkbench(t)
+	w.notesAPI()
+	w.run("notes.yaml", 0, "mcpgen refresh notes-mcp --profile standard")
+	w.write(serverIn("notes-mcp"), "built earlier")
+	if said := w.run("notes-mcp", 0); strings.Contains(said, "old tools") {
+		t.Errorf("nothing changed, yet:\n%s", said)
+	}
+	w.run("refresh notes-mcp --profile standard", 0, "still has the old tools")
+}
+
+func TestSlipsGetAHint(t *testing.T) {
+	w := newWorkbench(t)
+	for line, hint := range map[string]string{
+		"version": "did you mean --version", "a.yaml --dryrun": "did you mean --dry-run",
+		"check": "give the folder", "call a.yaml": "TOOL", "my spec.yaml": "put quotes",
+	} {
+		w.run(line, plan.ExitUsage, hint)
+	}
+}
+
 func TestCall(t *testing.T) {
 	w := newWorkbench(t)
 	w.notesAPI()

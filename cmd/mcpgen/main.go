@@ -2,7 +2,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -20,23 +19,23 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-// oneSource accepts exactly one SOURCE.
-func oneSource(_ *cobra.Command, args []string) error {
-	switch len(args) {
-	case 0:
-		return errors.New("give a SOURCE: a URL, a spec, a HAR file, a plan or a project")
-	case 1:
-		return nil
-	}
-	return fmt.Errorf("give one SOURCE, not %q", args)
-}
+const aSource = "a SOURCE: a URL, a spec, a HAR file, a plan or a project"
+
+var (
+	oneSource  = cli.Needs(aSource)
+	oneProject = cli.Needs("the folder of a project, such as shop-mcp")
+)
 
 // sourceNotCommand keeps a mistyped command from being looked up as a host.
 func sourceNotCommand(root *cobra.Command, args []string) error {
 	if len(args) > 0 && !strings.ContainsAny(args[0], `.:/\`) {
 		root.SuggestionsMinimumDistance = 2
 		_, missing := os.Stat(args[0])
-		if meant := root.SuggestionsFor(args[0]); missing != nil && len(meant) > 0 {
+		meant := root.SuggestionsFor(args[0])
+		if root.Flags().Lookup(args[0]) != nil {
+			meant = []string{"--" + args[0]}
+		}
+		if missing != nil && len(meant) > 0 {
 			return fmt.Errorf("%q is no command or file; did you mean %s? If it is a host, put http:// before it", args[0], meant[0])
 		}
 	}

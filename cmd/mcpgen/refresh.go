@@ -25,7 +25,7 @@ func newRefresh() *cobra.Command {
 Names, edits and comments are kept, and so is where credentials go.`,
 		Example: `  mcpgen refresh shop-mcp
   mcpgen refresh shop-mcp --profile standard`,
-		Args: cobra.ExactArgs(1),
+		Args: oneProject,
 		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
 	}
 	r.rereading.register(cmd)
@@ -64,7 +64,7 @@ func (r *refreshing) run(cmd *cobra.Command, src string) error {
 	if err := r.save(cmd, src, p); err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Refreshed %s, with %s.\n%s", src, plan.Count(len(changes), "change"), p.Summary())
+	fmt.Fprintf(cmd.OutOrStdout(), "Refreshed %s, with %s.\n%s", src, plan.Count(len(changes), "change"), p.Summary(src))
 	return nil
 }
 
@@ -74,10 +74,18 @@ func (r *refreshing) save(cmd *cobra.Command, src string, p *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	if dir, ok := projectDir(src); ok {
-		report, err := scaffold.Project(p, scaffold.Options{Dir: dir, Force: r.force, Regenerate: true, PlanFile: text})
-		printNotes(cmd, report.Notes)
-		return err
+	dir, ok := projectDir(src)
+	if !ok {
+		return plan.ReplaceFile(src, text)
 	}
-	return plan.ReplaceFile(src, text)
+	report, err := scaffold.Project(p, scaffold.Options{Dir: dir, Force: r.force, Regenerate: true, PlanFile: text})
+	printNotes(cmd, report.Notes)
+	switch {
+	case !stale(report):
+	case buildsUnasked():
+		_, err = buildServer(cmd, dir)
+	default:
+		printNotes(cmd, []string{staleNote(dir)})
+	}
+	return err
 }
