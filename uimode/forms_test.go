@@ -26,7 +26,7 @@ func (d *depot) last() string {
 }
 
 func (d *depot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	r.ParseMultipartForm(1 << 20)
+	_ = r.ParseMultipartForm(1 << 20) // most forms are not multipart
 	section, id, orders := r.URL.Query().Get("table"), r.URL.Query().Get("id"), []string{"Rope for Ann", "Tar for Bob", "Nets for Cy"}
 	if r.Method == http.MethodPost && section != "find" && r.FormValue("preview") == "" {
 		d.mu.Lock()

@@ -148,7 +148,10 @@ func (in *inference) group(site *explore.Site) {
 	}
 	in.findRecords(site)
 	for _, k := range in.order {
-		maps.DeleteFunc(k.constants, func(_ string, values []string) bool { return in.isRecord(values[0]) })
+		// The results of a search pass its words on to their pages.
+		maps.DeleteFunc(k.constants, func(_ string, values []string) bool {
+			return in.isRecord(values[0]) || slices.ContainsFunc(site.Samples, func(s *explore.Sample) bool { return s.Word == values[0] })
+		})
 		// What the site put in the address at sign-in, and its links repeat, is the user's name.
 		for name, values := range in.model.Of(k.samples[0].Page.URL).Extras {
 			if values[0] == in.user && k.constants != nil && site.Samples[0].Page.URL.Query().Get(name) == in.user {

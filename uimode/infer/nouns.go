@@ -16,7 +16,7 @@ const (
 	fillers   = "the a an this all my your our selected new view show see browse manage list of to"
 	creating  = "add new create compose write register neu neue neuer neues hinzufügen ajouter nouveau nouvelle créer nuevo nueva añadir crear agregar novo nova adicionar nuovo aggiungi nieuw toevoegen"
 	editing   = "edit change update modify save bearbeiten ändern modifier editar modifica bewerken"
-	scripting = "php html htm aspx asp jsp cgi do index main default detail details controller"
+	scripting = "php html htm aspx asp jsp cgi do index main default detail details display controller"
 )
 
 // phrase gives the words of a label that can go in a name.

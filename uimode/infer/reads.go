@@ -166,7 +166,7 @@ func (in *inference) record(k *kind) *Candidate {
 		return nil
 	case !k.listed && !editing && len(best.Fields) < 2 && len(best.Children) == 0 && len(best.Text) < 60 && from.Page.SaysEmpty():
 		return nil // such as a day of a calendar
-	case own && !(editing && in.edits(k) && in.shownElsewhere(k, labels, 0)):
+	case own && (!editing || !in.edits(k) || !in.shownElsewhere(k, labels, 0)):
 	case editing && !in.edits(k) && len(best.Fields) < 3 && len(best.Children) == 0 && len(best.Text) < 200:
 		return nil // a form with a default or two
 		// The heading and the text of the record's own page stand for two of the form's fields.

@@ -23,7 +23,7 @@ func (in *inference) says(k *kind, verbs string) bool {
 func (in *inference) creates(k *kind) bool {
 	return !k.listed && in.says(k, creating) || k.passes("add new create") || in.editsNothing(k)
 }
-func (in *inference) edits(k *kind) bool { return in.says(k, editing) || k.passes("edit") }
+func (in *inference) edits(k *kind) bool { return in.says(k, editing) || k.passes("edit modify") }
 
 // editsNothing reports whether a kind is a record's editor without the record's key.
 func (in *inference) editsNothing(k *kind) bool {
@@ -36,7 +36,10 @@ func (in *inference) editsNothing(k *kind) bool {
 
 // passes reports whether one of some words is a whole part of the kind's address.
 func (k *kind) passes(words string) bool {
-	return slices.ContainsFunc(k.Literals(), func(literal string) bool { return among(strings.Trim(literal, "_-"), words) })
+	return slices.ContainsFunc(k.Literals(), func(literal string) bool {
+		stem, _, _ := strings.Cut(strings.ToLower(literal), ".")
+		return among(strings.Trim(stem, "_-"), words)
+	})
 }
 
 var genericButton = regexp.MustCompile(`(?i)^\W*(save|submit|ok|yes|go|apply|done|continue|update|confirm|publish|save draft|speichern|absenden|enregistrer|valider|guardar|salvar|salva|opslaan)?( (changes|settings|query))?\W*$`)
@@ -74,7 +77,7 @@ func command(text, subject string) (verb, noun string) {
 // aimOf gives what a form's address says beyond its page's.
 func aimOf(k *kind, target shape.Shape) []string {
 	own := topics(target.Telling())
-	if len(own) == 0 || strings.Contains(k.Pattern, own[len(own)-1][0]) {
+	if len(own) == 0 || strings.Contains(strings.ToLower(k.Pattern), own[len(own)-1][0]) {
 		return nil
 	}
 	if aim := own[len(own)-1]; page.Destroys(aim[0]) || strings.HasPrefix(target.Pattern, k.Pattern) {

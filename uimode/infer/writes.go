@@ -18,7 +18,7 @@ var (
 	// These buttons leave a form without storing it, or only vary where it leads.
 	sideButton  = regexp.MustCompile(`(?i)^(cancel$|close$|back|preview|reset$|discard|abbrechen|vorschau|annuler|cancelar)|^save (and|&|as) `)
 	previewing  = regexp.MustCompile(`(?i)^(preview|vorschau|aperçu|vista previa)$`)
-	readButton  = regexp.MustCompile(`(?i)^(search|filter|find|show|view|compare|export|download|refresh|sort|suchen|rechercher|buscar)\b`)
+	readButton  = regexp.MustCompile(`(?i)^(search|filter|find|show|view|compare|export|download|sort|suchen|rechercher|buscar)\b`)
 	uploading   = regexp.MustCompile(`(?i)upload|import|attach|avatar`)
 	oldPassword = regexp.MustCompile(`(?i)old|current|existing`)
 )

@@ -66,7 +66,7 @@ func (l *learner) claimDifferences(c *page.Collection, place place) {
 		}
 		doubtful := inMenus*10 >= len(links)*7 || len(differing) > 1 && len(links) < 3
 		// A dashboard's tiles lead to /orders and /customers, which are no two records.
-		plurals := !slices.ContainsFunc(links, func(link *page.Link) bool { return !plural.MatchString(segments(link.URL)[last]) })
+		plurals := len(slices.DeleteFunc(slices.Clone(links), func(link *page.Link) bool { return plural.MatchString(segments(link.URL)[last]) }))*10 <= len(links)*3
 		if l.askDifferently(links) {
 			continue
 		}
@@ -101,7 +101,7 @@ func (l *learner) claimNames(p *page.Page, c *page.Collection) {
 	}
 	for _, link := range named {
 		if parts := segments(link.URL); len(targets[link.Text]) == 1 && !slices.Contains(ownPages, link.Text) {
-			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, named: true, target: link.URL})
+			l.claims = append(l.claims, claim{parts: parts, at: len(parts) - 1, weak: c.Columns == nil && plural.MatchString(link.Text) && link.Text != strings.ToLower(link.Text), named: true, target: link.URL})
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 var (
 	wordlike = regexp.MustCompile(`^/?[A-Za-z][\w./-]*$`)
-	plural   = regexp.MustCompile(`^[a-z_]+[^su]s$`)
+	plural   = regexp.MustCompile(`^[A-Za-z_]+[^su]s$`)
 	fileName = regexp.MustCompile(`(?i)[^@]\.[a-z][a-z0-9]{0,3}$`)
 	notFile  = regexp.MustCompile(`(?i)@|\.(html?|php|aspx?|jsp|git|com|org|net|io)$`)
 	// A parameter with such a name orders, translates or narrows a page, wherever it is seen.

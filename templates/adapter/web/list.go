@@ -90,13 +90,14 @@ func (r *run) sift(ctx context.Context, at place, items []page.Object, words []s
 		if at, err = r.turn(ctx, at); err != nil {
 			return domain.Reply{}, err
 		}
-		before, finding := items, page.Found
-		if items, finding = at.page.List(r.web.List, r.site, ""); finding == page.Changed {
+		next, finding := at.page.List(r.web.List, r.site, "")
+		if finding == page.Changed {
 			return domain.Reply{}, r.lostList(at.page)
 		}
-		if reply.Next = ""; page.Array(items) == page.Array(before) {
+		if reply.Next = ""; page.Array(next) == page.Array(items) {
 			break // a pager that goes on past its end
 		}
+		items = next
 	}
 	reply.Data = page.Array(found)
 	return reply, nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -44,7 +43,7 @@ func BenchmarkListOf5000Rows(b *testing.B) {
 	for i := range 5000 {
 		fmt.Fprintf(&source, `<tr class=row><td><a href=/items/%[1]d>Item %[1]d</a><td>B-%[1]d<td class=number>%[1]d<td><a href=/items/%[1]d/edit>Edit</a>`, i)
 	}
-	r := runner(b, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, source.String()) })
+	r := runner(b, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, &source) })
 	list := &domain.List{Fields: []string{"name", "bin", "stock"}, Link: "/items/{item_id}"}
 	call := domain.Call{Tool: &domain.Tool{}, Route: &domain.Route{Path: "/items", Web: &domain.Web{List: list}}}
 	for b.Loop() {

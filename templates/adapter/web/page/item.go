@@ -31,7 +31,7 @@ func (p *Page) chooseLinks(items []*Item) {
 				places[path] = &place{links: map[*Item]*Link{}, urls: set{}, texts: set{}, path: path}
 				order = append(order, places[path])
 			}
-			if at := places[path]; !(link.Acts && Acts(link.URL)) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
+			if at := places[path]; (!link.Acts || !Acts(link.URL)) && link.Method == "" && !link.Scripted && !p.narrows(link) && !p.facts[link.node].hidden {
 				at.links[item], at.urls[link.URL.String()] = link, true
 				at.headed = at.headed || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil
 				if text := p.text(link.node); hasWord(text) && !link.Button {

@@ -52,17 +52,18 @@ func (p *Page) findLinks() []*Link {
 	known := verdicts{}
 	walk(p.document.Nodes[0], func(n *html.Node) bool {
 		href := strings.TrimSpace(attr(n, "href"))
-		if is(n, "frame", "iframe") {
+		switch {
+		case is(n, "frame", "iframe"):
 			href = attr(n, "src")
-		} else if n.Data == "script" {
+		case n.Data == "script":
 			for _, link := range p.menuLinks(n) {
 				known.judge(link)
 				links = append(links, link)
 			}
 			return false
-		} else if n.Data != "a" && destination(n) != "" {
+		case n.Data != "a" && destination(n) != "":
 			href = destination(n)
-		} else if n.Data != "a" || has(n, "download") {
+		case n.Data != "a" || has(n, "download"):
 			return n.Data != "template"
 		}
 		if href == "" || href[0] == '#' {
