@@ -22,6 +22,8 @@ const (
 var (
 	assetPath = regexp.MustCompile(`(?i)\.(css|js|mjs|map|json|xml|rss|atom|ics|png|jpe?g|gif|svg|webp|avif|ico|pdf|zip|gz|tgz|bz2|xz|7z|tar|bundle|iso|exe|dmg|deb|rpm|mp[34]|webm|mov|ogg|woff2?|ttf|docx?|xlsx?|pptx?|patch|diff)$`)
 	exporting = regexp.MustCompile(`(?i)(^|[/=_])(feed|rss2?|atom|raw|download|export\w*|swagger|api|backup|dump)($|[/&?.])`)
+	// In /feed/3/edit, a feed is one of the site's records.
+	numbered  = regexp.MustCompile(`/feeds?/\d+`)
 	pagedPath = regexp.MustCompile(`/page/\d+/?$`)
 	// Pages about the site's own set-up matter less than those about its records.
 	backstage = regexp.MustCompile(`(?i)setting|preference|config|option|admin|profile|account|monitor|plugin|theme|about|help|\bdocs?/`)
@@ -32,7 +34,9 @@ var skipRules = []func(*page.Link) bool{
 	func(l *page.Link) bool {
 		return assetPath.MatchString(l.URL.Path) && l.Text != l.URL.Path[strings.LastIndex(l.URL.Path, "/")+1:]
 	},
-	func(l *page.Link) bool { return exporting.MatchString(l.URL.RequestURI()) },
+	func(l *page.Link) bool {
+		return exporting.MatchString(numbered.ReplaceAllString(l.URL.RequestURI(), "/"))
+	},
 	func(l *page.Link) bool { return pagedPath.MatchString(l.URL.Path) },
 	func(l *page.Link) bool { return page.Enters(l.URL.Path) || len(l.Text) < 20 && page.Enters(l.Text) },
 	func(l *page.Link) bool { return strings.Count(l.URL.Path, "/") > 12 || len(l.URL.RequestURI()) > 600 },

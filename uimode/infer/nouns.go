@@ -14,7 +14,7 @@ func among(word, words string) bool { return slices.Contains(strings.Fields(word
 
 const (
 	fillers   = "the a an this all my your our selected new view show see browse manage list of to"
-	creating  = "add new create compose write register neu neue neuer neues hinzufügen ajouter nouveau nouvelle créer nuevo nueva añadir crear agregar novo nova adicionar nuovo aggiungi nieuw toevoegen"
+	creating  = "add new create insert compose write register neu neue neuer neues hinzufügen ajouter nouveau nouvelle créer nuevo nueva añadir crear agregar novo nova adicionar nuovo aggiungi nieuw toevoegen"
 	editing   = "edit change update modify save bearbeiten ändern modifier editar modifica bewerken"
 	scripting = "php html htm aspx asp jsp cgi do index main default detail details display controller"
 )

@@ -37,6 +37,10 @@ func (in *inference) writes(k *kind, hidden bool) {
 	}
 }
 
+func isOwnPassword(c *page.Control) bool {
+	return c.Type == "password" && oldPassword.MatchString(c.Name+c.Label)
+}
+
 // refusals each give one reason why a form is not a tool.
 var refusals = []func(form *page.Form, pressed page.Button) string{
 	func(form *page.Form, pressed page.Button) string {
@@ -48,7 +52,9 @@ var refusals = []func(form *page.Form, pressed page.Button) string{
 	func(form *page.Form, _ page.Button) string {
 		passwords := slices.DeleteFunc(form.Fields(), func(c *page.Control) bool { return c.Type != "password" })
 		named := slices.ContainsFunc(form.Fields(), func(c *page.Control) bool { return c.Type == "text" || c.Type == "email" })
-		if !named && len(passwords) > 0 || slices.ContainsFunc(passwords, func(c *page.Control) bool { return oldPassword.MatchString(c.Name + c.Label) }) {
+		if !named && len(passwords) > 0 || slices.ContainsFunc(passwords, func(c *page.Control) bool {
+			return isOwnPassword(c) && (c.Required || len(form.Fields()) < len(passwords)+5)
+		}) {
 			return "it asks for the user's own password, which a model never handles"
 		}
 		return ""
@@ -117,7 +123,9 @@ func (in *inference) form(k *kind, sample *explore.Sample, form *page.Form) {
 	for i, button := range buttons {
 		p := press{kind: k, sample: sample, form: form, button: button, target: in.model.Of(cmp.Or(button.Action, form.Action)), main: i == main, record: record, holder: holder}
 		if p.main {
-			p.fields = fields
+			// A long form asks for the user's password only to change one, which is then not on offer.
+			asks := slices.ContainsFunc(fields, isOwnPassword)
+			p.fields = slices.DeleteFunc(slices.Clone(fields), func(c *page.Control) bool { return asks && c.Type == "password" })
 		} else if !actsAlone(button) {
 			continue
 		}

@@ -61,12 +61,18 @@ func (l *learner) echoIn(p *page.Page, own Shape, from, target *url.URL) {
 				}
 			}
 			// A small number is too likely to be something else.
-			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && (!page.Dispatches(name) || l.vars[l.keyOf(target, name)] != nil) && (name == v.Param || keyName.MatchString(name) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
+			if values[0] == value && !adjusts.MatchString(name) && !page.Pages(name) && (!page.Dispatches(name) || l.vars[l.keyOf(target, name)] != nil) && (name == v.Param || keyName.MatchString(name) && (len(value) > 2 || mayName(name, v)) || page.Acts(target) && len(value) > 1 || len(value) > 2 && !page.IsNumber(value) && from != p.URL) {
 				key := l.keyOf(target, name)
 				l.alias(l.at(key[0], name), v)
 			}
 		}
 	}
+}
+
+// mayName reports whether a key's parameter could be for a variable's records, as user_id is not for an album.
+func mayName(name string, v *Var) bool {
+	words := page.Words(name)
+	return len(words) < 2 || v.Param == "" && len(page.Words(v.Prefix)) == 0 || strings.Contains(strings.ToLower(v.Prefix+v.Param), strings.TrimSuffix(words[len(words)-2], "y"))
 }
 
 var verbs = regexp.MustCompile(`(?i)^(edit|update|change|delete|remove|view|show|details?|history|print)$`)

@@ -56,7 +56,7 @@ type learner struct {
 // users are the names that the signed-in user goes by.
 func Learn(pages []*page.Page, users ...string) *Model {
 	l := &learner{
-		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, flags: map[[2]string]bool{}, uses: map[[2]string]int{}, settled: map[string]bool{}},
+		Model: &Model{vars: map[[2]string]*Var{}, selectors: map[[2]string]bool{}, flags: map[[2]string]bool{}, orders: map[[2]string]bool{}, uses: map[[2]string]int{}, settled: map[string]bool{}},
 		pages: pages, menus: map[string]bool{}, framed: map[string]bool{}, builds: map[string]string{}, asks: map[string]string{}, sections: map[string]int{},
 	}
 	for _, p := range pages {

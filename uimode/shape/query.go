@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"path"
@@ -39,6 +40,7 @@ func (l *learner) localLinks(yield func(*page.Page, *page.Link) bool) {
 
 func (l *learner) learnQueries() {
 	framed := l.learnSelectors()
+	l.learnOrders()
 	l.learnFlags()
 	l.learnLoneKeys()
 	for _, p := range l.pages {
@@ -76,6 +78,22 @@ func (l *learner) learnSelectors() (framed map[string]bool) {
 	}
 	maps.DeleteFunc(l.selectors, func(key [2]string, _ bool) bool { return varies[key] })
 	return framed
+}
+
+// learnOrders takes the parameters that have several plain verbs for their values.
+func (l *learner) learnOrders() {
+	first := map[[2]string]string{}
+	for _, link := range l.localLinks {
+		for name, values := range link.URL.Query() {
+			if !slices.Contains([]string{"edit", "new", "add", "create", "delete", "view", "show", "list"}, values[0]) || keyName.MatchString(name) {
+				continue
+			}
+			key := [2]string{l.pathOf(link.URL), name}
+			if first[key] = cmp.Or(first[key], values[0]); first[key] != values[0] && !adjusts.MatchString(name) {
+				l.orders[key], l.selectors[key] = true, true
+			}
+		}
+	}
 }
 
 // learnFlags takes the parameters that end an address with no value, as in "?db=a&users".

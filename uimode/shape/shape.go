@@ -61,6 +61,8 @@ type Shape struct {
 type Model struct {
 	vars      map[[2]string]*Var
 	selectors map[[2]string]bool
+	// orders are the parameters that tell a script what to do, whatever their names. No caller may fill one.
+	orders map[[2]string]bool
 	// flags are the parameters that choose a page by being there, with no value.
 	flags map[[2]string]bool
 	// uses counts the links to each path that have each parameter.
@@ -124,7 +126,12 @@ func (m *Model) Of(target *url.URL) Shape {
 	}
 	s.Extras, s.model = url.Values{}, m
 	separator := "?"
-	variable := func(name string) *Var { return cmp.Or(m.vars[m.key(path, query, name)], m.vars[[2]string{path, name}]) }
+	variable := func(name string) *Var {
+		if m.orders[[2]string{path, name}] {
+			return nil
+		}
+		return cmp.Or(m.vars[m.key(path, query, name)], m.vars[[2]string{path, name}])
+	}
 	// As in a path, a key comes after those of the records that it is part of, which more links have.
 	rank := func(name string) int {
 		if variable(name) == nil {
@@ -178,7 +185,7 @@ func (m *Model) key(path string, query url.Values, name string) [2]string {
 }
 
 func selects(name, value string) bool {
-	return (page.Dispatches(name) || name == "page" || name == "p") && wordlike.MatchString(value)
+	return (page.Dispatches(name) || name == "page" || name == "p") && wordlike.MatchString(value) || switchesOn(name, value)
 }
 
 // Adjusts reports whether a parameter orders, translates, narrows or pages what it is added to.
@@ -186,6 +193,11 @@ func Adjusts(name string) bool { return name != "s" && adjusts.MatchString(name)
 
 // NamesKey reports whether a parameter is named as a record's key.
 func NamesKey(name string) bool { return keyName.MatchString(name) }
+
+// switchesOn reports whether a parameter turns an editor into a blank form, as "create=1" does.
+func switchesOn(name, value string) bool {
+	return (value == "1" || value == "true") && slices.Contains([]string{"create", "new", "add"}, strings.ToLower(name))
+}
 
 // Fixes reports whether a parameter is part of the shape.
 func (s Shape) Fixes(name string) bool {
@@ -199,6 +211,9 @@ func (s Shape) Literals() []string {
 	parts := strings.Split(path, "/")
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
+		if switchesOn(name, value) {
+			value = ""
+		}
 		parts = append(parts, cmp.Or(value, name))
 	}
 	for i, part := range parts {

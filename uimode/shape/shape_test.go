@@ -51,6 +51,10 @@ func TestLearn(t *testing.T) {
 			},
 			map[string]string{"/x.cgi?h=9&p=net&a=rev": "/x.cgi?a=rev&p={}&h={}", "/x.cgi?p=net&owners=": "/x.cgi?owners=&p={}"},
 		},
+		"a parameter that gives orders": {
+			[][2]string{{"/x.php", `<a href="/y.php?go=edit">edit</a> <a href="/y.php?go=new">new</a>`}},
+			map[string]string{"/y.php?go=new": "/y.php?go=new", "/z.php?Create=1": "/z.php?Create=1"},
+		},
 		"items that lead off the site": {
 			[][2]string{{"/", `<ul><li><a href=//a.test/>Oars</a> of ash <a href=/b/qX>2 May</a><li><a href=//b.test/>Pins</a> of oak <a href=/b/Zr>3 May</a></ul>`}},
 			map[string]string{"/b/Zr": "/b/{}"},

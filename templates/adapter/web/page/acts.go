@@ -174,7 +174,7 @@ func Leaves(text string) bool {
 }
 
 // Dispatches reports whether a query parameter chooses what a script does.
-func Dispatches(name string) bool { return dispatchers[strings.ToLower(name)] }
+func Dispatches(name string) bool { return dispatchers[strings.Trim(strings.ToLower(name), "_")] }
 
 // IsToken reports whether a parameter's name is that of a CSRF token.
 func IsToken(name string) bool { return tokenName.MatchString(name) && !pagingToken.MatchString(name) }

@@ -110,7 +110,7 @@ func (p *Page) findMain() *html.Node {
 
 var (
 	menuRoles   = newSet("navigation banner contentinfo menu menubar tablist toolbar search")
-	menuWords   = newSet("nav navbar navigation menu menubar sidebar toolbar tools tabs pagination pager paginator pagenav tablenav footer dropdown actions buttons toc skip")
+	menuWords   = newSet("nav navbar navigation menu menubar sidebar toolbar tools tabs pagination pager paginator pagenav tablenav footer dropdown actions actionlink actionlinks actionbar contextual buttons toc skip")
 	trailWords  = newSet("breadcrumb breadcrumbs crumbs")
 	dialogWords = newSet("modal consent gdpr cookiebanner cookiebar")
 )
