@@ -20,7 +20,7 @@ const (
 )
 
 var (
-	assetPath = regexp.MustCompile(`(?i)\.(css|js|mjs|map|json|xml|rss|atom|ics|png|jpe?g|gif|svg|webp|avif|ico|pdf|zip|gz|tgz|bz2|xz|7z|tar|bundle|iso|exe|dmg|deb|rpm|mp[34]|webm|mov|ogg|woff2?|ttf|docx?|xlsx?|pptx?|patch|diff)$`)
+	assetPath = regexp.MustCompile(`(?i)\.(css|js|mjs|map|json|xml|rss|atom|ics|csv|tsv|png|jpe?g|gif|svg|webp|avif|ico|pdf|zip|gz|tgz|bz2|xz|7z|tar|bundle|iso|exe|dmg|deb|rpm|mp[34]|webm|mov|ogg|woff2?|ttf|docx?|xlsx?|pptx?|patch|diff)$`)
 	exporting = regexp.MustCompile(`(?i)(^|[/=_])(feed|rss2?|atom|raw|download|export\w*|swagger|api|backup|dump)($|[/&?.])`)
 	// In /feed/3/edit, a feed is one of the site's records.
 	numbered  = regexp.MustCompile(`/feeds?/\d+`)

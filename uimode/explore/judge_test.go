@@ -44,6 +44,7 @@ func TestLinksAreFollowedOnlyOnASignOfNavigation(t *testing.T) {
 		{name: "done to the record", record: `<a href="/boat/#/zz">Holuj</a>`},
 		{name: "a list of such", record: `<ul><li><a href="/boat/#/zz">Holuj</a><li><a href="/boat/#/b">Cumuj</a><li><a href="/boat/#/c">Maluj</a></ul>`},
 		{name: "a verb before a place", record: `<a href="/boat/#/zz">Wash decks</a>`},
+		{name: "an action in a menu", record: `<nav><a href="/boat/#?action=zz">Last Contact</a></nav>`},
 		{name: "a tab", record: `<div><a href="/boat/#">Dane</a> <a href="/boat/#/zz">Rejsy</a></div>`, follow: true},
 		{name: "a labelled value", record: `<p><b>Armator:</b> <a href="/zz/77">Kowalski</a>`, follow: true},
 	} {

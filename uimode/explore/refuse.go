@@ -100,7 +100,7 @@ func (e *explorer) generalise(s *sighting, group []*sighting, numbers bool) stri
 	part := func(value string, of func(*url.URL) string, number bool) string {
 		varies := slices.ContainsFunc(group[:min(len(group), 20)], func(other *sighting) bool { return of(other.URL) != value })
 		if number && !varies && len(value) < 3 || !varies && constant.MatchString(value) && !page.IsIdentifier(value) && !isNonce(value) && !slices.Contains(keys, value) {
-			return url.PathEscape(value)
+			return strings.ReplaceAll(url.PathEscape(value), "%2F", "/")
 		}
 		return shape.Slot
 	}
@@ -115,6 +115,8 @@ func (e *explorer) generalise(s *sighting, group []*sighting, numbers bool) stri
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if value := given.Get(name); value == "" {
 			query = append(query, url.QueryEscape(name)+"=")
+		} else if page.Dispatches(name) && strings.Contains(e.Model.Of(s.URL).Pattern, name+"="+value) {
+			query = append(query, url.QueryEscape(name)+"="+value)
 		} else if !harmless(name) || len(given) == 1 {
 			query = append(query, url.QueryEscape(name)+"="+part(value, func(u *url.URL) string { return u.Query().Get(name) }, numbers && !shape.NamesKey(name)))
 		}
@@ -123,4 +125,4 @@ func (e *explorer) generalise(s *sighting, group []*sighting, numbers bool) stri
 }
 
 // constant matches what a site's author, not its user, would put in an address.
-var constant = regexp.MustCompile(`^[\pL\d_.-]{1,40}$`)
+var constant = regexp.MustCompile(`^[\pL\d_./-]{1,60}$`)

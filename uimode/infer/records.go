@@ -132,13 +132,13 @@ func (in *inference) withoutRecords(fields []string) []string {
 	})
 }
 
-var addressPart = regexp.MustCompile(`[^/?&=;]+`)
+var addressPart = regexp.MustCompile(`=[^&]*|/[^/?]*`)
 
 // masked gives an address with a slot in place of each record.
 func (in *inference) masked(address string) string {
 	return addressPart.ReplaceAllStringFunc(address, func(part string) string {
-		if lower := strings.ToLower(part); in.nameParts[lower] || in.records[lower] && words.Peculiar(lower) || strings.Contains(part, "@") || strings.Contains(part, "%40") {
-			return shape.Slot
+		if lower := strings.ToLower(part[1:]); in.nameParts[lower] || in.records[lower] && words.Peculiar(lower) || strings.Contains(part, "@") || strings.Contains(part, "%40") {
+			return part[:1] + shape.Slot
 		}
 		return part
 	})

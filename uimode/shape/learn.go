@@ -89,6 +89,7 @@ func Learn(pages []*page.Page, users ...string) *Model {
 		l.claimTerms(p)
 	}
 	l.settle()
+	l.claimTwins()
 	l.learnQueries()
 	l.learnPersonalKeys()
 	// What a page repeats of its own address is known only once that has a shape.

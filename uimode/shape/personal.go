@@ -2,6 +2,7 @@ package shape
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -32,6 +33,9 @@ var personalRules = []func(*learner, mention) bool{
 		return keyLike.MatchString(m.value) && !strings.HasPrefix(m.value, "@@")
 	},
 	func(_ *learner, m mention) bool { return page.IsNumber(m.parent) && month.MatchString(m.value) },
+	func(_ *learner, m mention) bool { // the file that its page is about
+		return m.last && m.parent != "" && fileName.MatchString(m.value) && !notFile.MatchString(m.value) && strings.Contains(m.on.URL.RawQuery, "="+m.value)
+	},
 	func(l *learner, m mention) bool { // the user's own name
 		return slices.Contains(l.users, strings.ToLower(m.value)) && !words.Common(m.value)
 	},
@@ -133,4 +137,43 @@ func (l *learner) learnPersonalKeys() {
 			}
 		}
 	}
+}
+
+// mostInCommon is as many parts as a section may share with a record by chance.
+const mostInCommon = 3
+
+// claimTwins takes a segment that has the same pages under it as the records beside it.
+func (l *learner) claimTwins() {
+	under, literals := map[string]map[string]bool{}, map[string]claim{}
+	for _, p := range l.pages {
+		for _, link := range p.Links() {
+			parts := segments(link.URL)
+			for at := 0; at < min(len(parts)-1, 3) && p.Local(link.URL); at++ {
+				s, _ := l.path(parts[:at+1])
+				if under[s.Pattern] == nil {
+					under[s.Pattern] = map[string]bool{}
+				}
+				under[s.Pattern][parts[at+1]] = !page.IsIdentifier(parts[at+1])
+				if !strings.HasSuffix(s.Pattern, Slot) {
+					literals[s.Pattern] = claim{parts: parts, at: at, term: true, target: link.URL}
+				}
+			}
+		}
+	}
+	l.claims = nil
+	for _, pattern := range slices.Sorted(maps.Keys(literals)) {
+		c, common := literals[pattern], 0
+		for part, counts := range under[strings.TrimSuffix(pattern, c.parts[c.at])+Slot] {
+			if counts && under[pattern][part] {
+				common++
+			}
+		}
+		if c.at > 0 && words.Holds(c.parts[c.at-1]) {
+			common = len(under[pattern]) // it needs no other record beside it
+		}
+		if common > mostInCommon && words.Peculiar(c.parts[c.at]) {
+			l.claims = append(l.claims, c)
+		}
+	}
+	l.settle()
 }

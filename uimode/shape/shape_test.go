@@ -40,6 +40,11 @@ func TestLearn(t *testing.T) {
 			[][2]string{{"/r/tree", row("/r/tree/a.c", "a.c", "/r/tree/b.c", "b.c")}, {"/r/tree/a.c", `<a href=/r/blame/a.c>Blame</a>`}},
 			map[string]string{"/r/tree/src/deep/c.c": "/r/tree/{}", "/r/blame/b.c": "/r/blame/{}"},
 		},
+		"a name with the same pages under it as a record": {
+			[][2]string{{"/", row("/p/oar", "An oar", "/p/pin", "A pin")}, {"/p/oar", `<nav><a href=/p/oar/a>A</a><a href=/p/oar/b>B</a><a href=/p/oar/c>C</a><a href=/p/oar/d>D</a>
+				<a href=/p/net/a>A</a><a href=/p/net/b>B</a><a href=/p/net/c>C</a><a href=/p/net/d>D</a><a href=/p/tools/a>A</a></nav>`}},
+			map[string]string{"/p/net/a": "/p/{}/a", "/p/tools/a": "/p/tools/a"},
+		},
 		"a key in the query": {
 			[][2]string{{"/x.php", row("/x.php?topic=oar", "Oar", "/x.php?topic=pin", "Pin")}},
 			map[string]string{"/x.php?topic=net&do=edit&lang=de": "/x.php?do=edit&topic={}"},

@@ -15,7 +15,7 @@ import (
 var (
 	// viewing verbs show a page or a form.
 	viewing = strings.Fields(`view show see read browse edit modify change manage configure preview inspect list search find compare explore
-		more detail details info new create compose reply write rename next previous prev older newer back first last go visit display select
+		more detail details info new create compose reply write rename next previous prev older newer back go visit display select annotate
 		anzeigen ansehen zeigen bearbeiten ändern öffnen lesen weiterlesen mehr neu neue neuer neues erstellen anlegen suchen suche weiter zurück antworten verwalten
 		voir afficher consulter lire modifier éditer détail détails nouveau nouvelle nouvel créer rechercher suivant précédent retour répondre gérer
 		ver mostrar leer editar modificar detalle detalles nuevo nueva crear buscar siguiente anterior volver responder
@@ -38,9 +38,9 @@ var (
 		profile account user member team staff people group owner author customer client contact company organization address access security
 		setting preference configuration config option admin administration setup general advanced permission
 		page post article topic thread message comment discussion talk item entry record product order invoice ticket issue task project event note document
-		file folder directory source code tree blob blame diff commit branch tag release revision version shortlog media gallery image photo attachment backlink
+		file folder directory source code tree blob blame plain text doc patch dictionary diff commit branch tag release revision version shortlog media gallery image photo attachment backlink
 		category catalog catalogue library inventory stock content description specification structure schema data table database sql query output console
-		inbox sent mail cart billing shipping payment time sitemap permalink parent child children related recent latest all my your our old open closed pull request and of by the`)
+		inbox sent mail cart billing shipping payment time sitemap permalink parent child children related recent latest first last all my your our old open closed pull request and of by the`)
 	// viewingIcons are the words in the names of icons that show a page or a form.
 	viewingIcons = strings.Fields("eye view show edit pencil pen search zoom magnifier magnifying info detail details history list browse")
 	// doings are plural, yet under such a name one address often makes or removes one.

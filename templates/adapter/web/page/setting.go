@@ -12,6 +12,8 @@ import (
 type Setting struct {
 	// Navigation is set in tabs, a menu or a pager, and Tool on a button or in a bar of actions.
 	Navigation, Tool bool
+	// Tabs is set in a row of links of which one is the present page.
+	Tabs bool
 	// Value is set in a sentence, in a heading, or beside a label.
 	Value    bool
 	NoFollow bool
@@ -46,7 +48,7 @@ func (p *Page) Settings() map[*Link]Setting {
 		for _, link := range links {
 			s := Setting{
 				Navigation: tabs || link.Zone == Trail || navigation && !link.Button || is(link.node, "frame", "iframe") || sorts(link.node),
-				Tool:       link.Button || tools, Beside: len(links) - 1,
+				Tool:       link.Button || tools, Beside: len(links) - 1, Tabs: tabs,
 				Value:    prose || labelled(link.node) || closest(link.node, isHeading) != nil || first(link.node, isHeading) != nil,
 				NoFollow: strings.Contains(attr(link.node, "rel"), "nofollow"),
 			}
