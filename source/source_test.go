@@ -211,6 +211,8 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		{write(t, "a.json", `{"a":1}`), "", "is not a spec", plan.ExitInvalid},
 		{write(t, "b.json", ""), "", "is empty", plan.ExitInvalid},
 		{huge, "", "128 MiB", plan.ExitInvalid},
+		{strings.Replace(site, "://", ":/", 1), "", "start it with http://", plan.ExitUsage},
+		{strings.Replace(site, "://", "//", 1), "", "start it with http://", plan.ExitUsage},
 		{strings.Replace(site, "http", "ftp", 1), "", "http(s) URL", plan.ExitUsage},
 	} {
 		r := request(c.src)

@@ -16,9 +16,15 @@ import (
 	"mcpgen/plan"
 )
 
+// brokenScheme is a slip that would be looked up as a host called "http".
+var brokenScheme = regexp.MustCompile(`(?i)^(https?)(?://|;//|:/\b|:\\)`)
+
 // spellings gives the URLs that a source may mean, the likelier first. A public
 // host with no scheme gets HTTPS alone, so that nothing is silently downgraded.
 func spellings(src string) ([]*url.URL, error) {
+	if typo := brokenScheme.FindStringSubmatch(src); typo != nil {
+		return nil, plan.ExitUsage.Errorf("%q is not a URL; start it with %s://", typo[0]+"...", strings.ToLower(typo[1]))
+	}
 	given := strings.Contains(strings.SplitN(src, "?", 2)[0], "://")
 	text := src
 	if !given {

@@ -51,7 +51,8 @@ func inAddress(p *page, at int) []*mention {
 			methods, rest = methodsIn(first), rest[len(first)-2:]
 		}
 		noted := block.Kind != document.Code && block.Kind != document.Paragraph && separator.MatchString(rest) ||
-			block.Kind == document.Item && len(block.Links) > 0 && block.Links[0].Text == address && strings.HasPrefix(address, "/") && !startsLower(strings.TrimSpace(rest))
+			block.Kind == document.Item && strings.HasPrefix(address, "/") && !startsLower(strings.TrimSpace(rest)) &&
+				(len(block.Links) > 0 && block.Links[0].Text == address || block.Lead == address && variable(address))
 		var more []target
 		if titled && strings.HasPrefix(rest, ", /") {
 			_, more = cellEndpoints(rest[2:], false)

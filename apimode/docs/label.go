@@ -52,6 +52,8 @@ var (
 	sending   = lazily(`\b(following|these|optional|required|supported|available|accepts?|takes?|supports?) (\w+ ){0,3}(param|arg)|\bparam\w+ (are|can|may)\b`)
 	// aboutEndpoint leads into a request line, whatever it says is returned.
 	aboutEndpoint = lazily(`\bfollowing (endpoint|request|call|url|route)s?\b`)
+	// aboutExample leads into the values of one example, and not into all that may be sent.
+	aboutExample = lazily(`^(the following|this) example\b`)
 	// aboutReply starts a description of the reply that has no label of its own.
 	aboutReply = lazily(`(?i)^(the )?(\S+ ){0,5}(response|result|reply)s?( \w+){0,2} (has|have|contains?|consists?|includes?|looks?|is an?|will)\b`)
 	// eitherWay labels a part of a request or of a response.
@@ -83,6 +85,9 @@ func introRole(text string) role {
 	leads := strings.HasSuffix(last, ":") || strings.Contains(last, "following") || strings.Contains(last, "below")
 	if leads && aboutReply.MatchString(last) && !strings.Contains(last, "param") {
 		return ofResponse
+	}
+	if leads && aboutExample.MatchString(last) && strings.Contains(last, "param") {
+		return ofExample
 	}
 	if at := sending.FindStringIndex(last); at != nil && !strings.Contains(last[at[0]:at[1]], "response") {
 		if r := labelRole(strings.NewReplacer("response", "", "returned", "", "header", "").Replace(last)); r.input() {
