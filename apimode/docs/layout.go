@@ -17,6 +17,8 @@ func restructured(doc *document.Document) *document.Document {
 		switch {
 		case block.Kind == document.Code && requestStart.MatchString(block.Text) && manualLabel.MatchString(block.Text):
 			own.Blocks = append(own.Blocks, splitManual(block)...)
+		case block.Kind == document.Paragraph && len(block.Text) > maxParagraph:
+			own.Blocks = append(own.Blocks, splitParagraph(block)...)
 		case block.Kind == document.Paragraph && labelsLines(block):
 			own.Blocks = append(own.Blocks, splitLabel(block)...)
 		default:
@@ -32,6 +34,25 @@ var (
 	entryLine   = lazily("^`?[a-z_][\\w.\\[\\]-]*`? ?(:|=|\\(| [-–—] )")
 	manualLabel = lazily(`(?m)^[ \t]*(\w+ )?([Pp]aram(eter)?s|[Aa]rguments):\s*\n\s*(- )?\w`)
 )
+
+// maxParagraph keeps time linear: each endpoint in a paragraph reads all of it.
+const maxParagraph = 4000
+
+// splitParagraph makes a paragraph of each line, or of each sentence in a long line.
+func splitParagraph(block document.Block) []document.Block {
+	var parts []document.Block
+	for line := range strings.SplitSeq(block.Text, "\n") {
+		texts := []string{line}
+		if len(line) > maxParagraph {
+			texts = sentences(line)
+		}
+		for _, block.Text = range texts {
+			parts = append(parts, block)
+			block = document.Block{Depth: block.Depth}
+		}
+	}
+	return slices.DeleteFunc(parts, func(part document.Block) bool { return part.Text == "" })
+}
 
 // labelsLines reports whether a paragraph is a label with parameters on the lines under it.
 func labelsLines(block document.Block) bool {

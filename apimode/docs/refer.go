@@ -57,7 +57,7 @@ func (l library) resolve(e *endpoint, block span, sentence string) (others []*en
 		others = append(others, m.endpoint)
 	}
 	for _, address := range codeSpans(sentence) {
-		if t, ok := parseTarget(address, true); ok && others == nil {
+		if t, ok := parseTarget(address, true); ok && others == nil && t.query == nil {
 			others = append(others, l.byPath[e.method+shape(t.path())])
 		}
 	}

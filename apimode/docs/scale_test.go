@@ -56,3 +56,14 @@ func BenchmarkShapes(b *testing.B) {
 		}
 	}
 }
+
+func TestLongParagraphsLoseNoEndpoint(t *testing.T) {
+	var page []byte
+	for i := range 300 {
+		page = fmt.Appendf(page, "GET /api/t%dx?q%d=1\n", i, i)
+	}
+	ops := read(t, "", txtar.File{Name: "api.md", Data: page}).Operations
+	if len(ops) != 300 || len(ops[299].Params) != 1 {
+		t.Errorf("got %d endpoints, want 300 with a parameter each", len(ops))
+	}
+}
