@@ -133,6 +133,8 @@ func (l *learner) merge(e *endpoint) {
 	}
 }
 
+var epochText = regexp.MustCompile(`[^\d"]1\d{9}(\d{3})?\b`)
+
 var cacheBuster = regexp.MustCompile(`^(_+|t|ts|_t|_dc|time|timestamp|cb|nocache|rand|random)$|^\d+$`)
 
 func (l *learner) mergeSlot(e *endpoint, versions []slot) (s slot, keep bool) {
@@ -143,7 +145,10 @@ func (l *learner) mergeSlot(e *endpoint, versions []slot) (s slot, keep bool) {
 	}
 	plain := slices.IndexFunc(versions, func(v slot) bool { return v.template == "" })
 	if i := slices.IndexFunc(versions, func(v slot) bool { return v.template != "" }); i >= 0 {
-		s = versions[i]
+		if s = versions[i]; len(s.args) > 0 && !l.blind && epochText.MatchString(string(s.template)) {
+			s.fault = "it sends the time inside a text (" + s.key() + ")"
+			return s, false
+		}
 		if l.blind && write && strings.HasPrefix(s.template.Text(), "${@") {
 			s.args = []*argument{e.freeArgument(s)}
 			s.template = placeholder(s.args[0].name + "|" + strings.Trim(s.template.Text(), "${}"))

@@ -55,7 +55,7 @@ func (e *endpoint) findPaging(order []string, versions map[string][]slot) []stri
 		by := domain.PageBy("")
 		switch next := e.cursorField(versions[id]); {
 		case numeric && apimode.NamesPageSize(s.key()):
-			sizeID, paging.DefaultSize = id, atoi(s.node.Text)
+			sizeID = id
 			continue
 		case next != "" && (locator(s.key()) != "" && !numeric || locator(s.key()) == domain.ByCursor || turned && !numeric):
 			by, paging.Next = domain.ByCursor, next
@@ -80,6 +80,10 @@ func (e *endpoint) findPaging(order []string, versions map[string][]slot) []stri
 	if sizeID != "" {
 		// Asking for what the page asks for is known to work, and keeps pages aligned.
 		size := versions[sizeID][0]
+		if !slices.ContainsFunc(e.calls, func(c *call) bool { return c.scene.Pager }) { // a home page asks for only the first few
+			size = slices.MaxFunc(versions[sizeID], func(a, b slot) int { return atoi(a.node.Text) - atoi(b.node.Text) })
+		}
+		paging.DefaultSize = atoi(size.node.Text)
 		size.template = domain.JSON(size.node.JSON())
 		e.pageSize = &size
 	}

@@ -102,10 +102,15 @@ func eachValue(found list, visit func(item *tree.Node, key string, value *tree.N
 // identifies reports whether a field may be what its item is addressed by. A nested
 // one usually belongs to another record, unless the item has no identifier of its own.
 func identifies(item *tree.Node, key string, value *tree.Node) bool {
-	if strings.Contains(key, ".") && slices.ContainsFunc(item.Members(), func(m tree.Node) bool { return identifying.MatchString(m.Key) }) {
+	if strings.Contains(key, ".") && !wraps(item) {
 		return false
 	}
 	return key == "" || identifying.MatchString(lastKey(key)) || !domain.SecretField(lastKey(key)) && (uuidText.MatchString(value.Text) || hexText.MatchString(value.Text) && !digits.MatchString(value.Text))
+}
+
+// wraps reports whether an item keeps its own fields in a nested object.
+func wraps(item *tree.Node) bool {
+	return !slices.ContainsFunc(item.Members(), func(m tree.Node) bool { return identifying.MatchString(m.Key) })
 }
 
 // maxIdentities keeps the work linear where one value is in every reply.
@@ -178,7 +183,7 @@ func opened(scene *Scene, item *tree.Node) bool {
 	found := reads(item.Text)
 	walkFields(item, "", func(path string, value *tree.Node) {
 		// A nested text is another record's, unless the item wraps its own fields.
-		found = found || value.Kind == tree.String && reads(value.Text) && (!strings.Contains(path, ".") || identifies(item, path[:strings.Index(path, ".")]+".id", value))
+		found = found || value.Kind == tree.String && reads(value.Text) && (!strings.Contains(path, ".") || wraps(item))
 	})
 	return found
 }

@@ -116,10 +116,13 @@ func (l *learner) learn(scenes []*Scene) API {
 
 	var api API
 	var kept []*endpoint
+	noted := map[string]bool{}
 	for _, e := range l.endpoints {
 		l.shape(e)
 		if reason := l.useless(e); reason != "" {
-			api.Dropped = append(api.Dropped, plan.Dropped{Method: e.first().Method, Path: e.first().path, Reason: reason})
+			if dropped := (plan.Dropped{Method: e.first().Method, Path: e.first().path, Reason: reason}); !noted[dropped.Method+dropped.Path+reason] {
+				api.Dropped, noted[dropped.Method+dropped.Path+reason] = append(api.Dropped, dropped), true
+			}
 			if c := e.first(); c.write && !l.unasked[c.target()] && l.related(c) && !plumbing.MatchString(c.path) {
 				api.Unsendable = append(api.Unsendable, e.scenes...)
 			}

@@ -122,7 +122,8 @@ func TestRules(t *testing.T) {
 			with(scene("Delete", blocked("DELETE", "/api/tasks/41?rev=3-a1b2c3d4e5", "")), onTask)}, "delete_task", []string{`"query:rev":"${@_rev}"`}},
 		"one field sent twice": {[]*Scene{scene("Save", blocked("POST", "/api/tasks", `{"slug":"probeax","title":"probeax"}`), Input{Label: "What is it called", Value: "probeax"})},
 			"create_task", []string{`{"slug":"${slug}","title":"${slug}"}`}},
-		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
+		"the longest page seen": {[]*Scene{scene("All", get("/api/tasks?limit=25", tasks))}, "list_tasks", []string{`${max_results|25}`}},
+		"deleting everything":   {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			api := learnFrom(c.scenes...)
@@ -154,6 +155,7 @@ func TestDropsWhatItCannotStandBehind(t *testing.T) {
 		"app itself":    scene("", get("/locales/en.json", `{"a":"Mend nets","b":"Tar hull"}`)),
 		"secret":        scene("Save", blocked("POST", "/api/tasks", `{"csrf_token":"abc"}`)),
 		"structure":     scene("Pause", blocked("PUT", "/api/config", `{"tasks":[{"id":41,"title":"Mend nets"}]}`)),
+		"time inside":   scene("Search", get("/api/logs?q=nets+after:1893585600", tasks), Input{Value: "nets", Search: true}),
 		"left of a":     with(scene("Remove", blocked("PUT", "/api/tasks/41", `{"labels":[]}`)), onTask),
 	} {
 		api := learnFrom(with(scene("Mend nets", get("/api/tasks/41", task)), onTask), s)
