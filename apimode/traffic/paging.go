@@ -137,13 +137,14 @@ func (e *endpoint) turnedByPager(id string) bool {
 // sample bounds the calls that are compared with one another.
 func (e *endpoint) sample() []*call { return e.calls[:min(len(e.calls), 20)] }
 
-// cursorField finds the field of a reply whose value a later request sent back.
+// cursorField finds the field of a reply whose value a later request sent back,
+// or that has the name of a parameter which the first page sends empty.
 func (e *endpoint) cursorField(versions []slot) string {
 	for _, v := range versions[:min(len(versions), 20)] {
 		for _, c := range e.sample() {
 			path := ""
 			walkFields(c.reply, "", func(at string, node *tree.Node) {
-				if node.Text != "" && node.Text == v.node.Text && nextField.MatchString(at) {
+				if node.Text != "" && (node.Text == v.node.Text || v.node.Text == "" && at == v.key()) && nextField.MatchString(at) {
 					path = at
 				}
 			})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpgen/apimode/openapi/tree"
+	"mcpgen/plan"
 )
 
 // templatePath turns the segments that were typed, or that identify a record, into parameters.
@@ -32,6 +33,8 @@ func (l *learner) templatePath(c *call) {
 				hint = cmp.Or(lastKey(recordIn(c).root), "item")
 			}
 			arg = recordArgument(id, hint, segment)
+		} else if hint != "" && i == len(c.segments)-1 && l.once[segment] && l.clicked[fold(segment)] && inAddress(c.scene, segment) {
+			arg = &argument{name: plan.Singular(hint), value: segment, identifies: true, required: true} // a link in a record's cell
 		} else if hint != "" && i == len(c.segments)-1 && endsPage(c, segment) && l.varies(c) {
 			arg = &argument{name: "name", value: segment, identifies: true, required: true}
 		}

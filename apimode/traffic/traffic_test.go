@@ -123,7 +123,11 @@ func TestRules(t *testing.T) {
 		"one field sent twice": {[]*Scene{scene("Save", blocked("POST", "/api/tasks", `{"slug":"probeax","title":"probeax"}`), Input{Label: "What is it called", Value: "probeax"})},
 			"create_task", []string{`{"slug":"${slug}","title":"${slug}"}`}},
 		"the longest page seen": {[]*Scene{scene("All", get("/api/tasks?limit=25", tasks))}, "list_tasks", []string{`${max_results|25}`}},
-		"deleting everything":   {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
+		"a cursor that is sent empty": {[]*Scene{scene("", get("/api/boats?nextPageToken=", `{"boats":[{"id":7,"name":"Tar hull"},{"id":8,"name":"Mend nets"}],"nextPageToken":"Y3Vy"}`))},
+			"list_boats", []string{`"next":"nextPageToken"`}},
+		"a link in a cell": {[]*Scene{scene("", get("/api/boats", `[{"id":7,"berth":"east"},{"id":8,"berth":"west"}]`)),
+			with(scene("", get("/api/berths/east", task)), func(s *Scene) { s.Page, s.Record = "/berths/east", []string{"east"} })}, "get_berth", []string{`/api/berths/{berth}`}},
+		"deleting everything": {[]*Scene{scene("Delete", blocked("DELETE", "/api/tasks", ""))}, "delete_all_tasks", []string{"many at once"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			api := learnFrom(c.scenes...)
