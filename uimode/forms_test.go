@@ -115,8 +115,6 @@ func TestTheWayInIsWhereSigningInLed(t *testing.T) {
 		default:
 			if r.URL.Path == "/private" {
 				narrowed.Store(logins.Load())
-				http.Redirect(w, r, "/boats", http.StatusFound)
-				return
 			}
 			fmt.Fprint(w, `<!doctype html><nav><a href=/private>Private</a> <a href=/logout>Log out</a></nav><h1>Boats</h1><table><tr><th>Name<th>Rig<tr><td>Tern<td>Sloop`)
 			if cookie.Value != fmt.Sprint(narrowed.Load()) {

@@ -127,6 +127,7 @@ func (v *visit) findTools(ctx context.Context, p *plan.Plan, entries []*page.Pag
 	v.startAfresh(ctx)
 	v.Progress(fmt.Sprintf("checking %d tools", len(inferred.Candidates)))
 	kept, dropped := verify(ctx, web.Runner{Keeper: v.keeper}, v.Settings.Timeout, inferred.Candidates)
+	v.startAfresh(ctx) // some sites remember the filters that were tried
 	p.Tools, p.Dropped, p.Notes = infer.Draft(kept), slices.Concat(inferred.Dropped, dropped), append(p.Notes, explored.Notes...)
 	return nil
 }
