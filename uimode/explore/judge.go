@@ -59,7 +59,9 @@ var rules = []struct {
 	{"it is in the site's frame", follow, func(h hearing) bool { return h.Zone == page.Frame && (!h.Tool || !h.keyed()) }},
 	{"it is a way in", follow, func(h hearing) bool { return h.on.Depth == 0 && !h.keyed() && !h.hasData() }},
 	{"it is a button", leave, func(h hearing) bool { return h.Tool }},
-	{"it is part of the text", follow, func(h hearing) bool { return h.item == nil && h.Value || len(page.Words(h.Text)) > 4 }},
+	{"it is part of the text", follow, func(h hearing) bool {
+		return h.item == nil && h.Value || len(page.Words(h.Text)) > 4 && (h.keyed() || !h.hasData())
+	}},
 	{"it is one of several ways on", follow, func(h hearing) bool { return !h.keyed() && (h.Beside > 1 || !h.hasData()) }},
 	{"nothing shows that it is a page", leave, func(hearing) bool { return true }},
 }

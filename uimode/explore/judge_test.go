@@ -35,6 +35,7 @@ func TestLinksAreFollowedOnlyOnASignOfNavigation(t *testing.T) {
 		{name: "a value", row: `<a href="/zz/9#">Skipper of #</a>`, follow: true},
 		{name: "a button under a list", list: `<a class=btn href="/zz">Holuj wszystkie</a>`},
 		{name: "a lone link under a list", list: `<p><a href="/zz">Tidy up</a>`},
+		{name: "the same in many words", list: `<p><a href="/zz">I have seen them all now</a>`},
 		{name: "nofollow", list: `<p>All of the boats here can be <a rel=nofollow href="/zz">towed</a> at once.`},
 		{name: "a sentence", list: `<p>All of the boats here follow the <a href="/zz">byelaw</a> of the port.`, follow: true},
 		{name: "a one-time value", list: `<nav><a href="/">Boats</a> <a href="/a">A</a> <a href="/zz?h=9f86d081884c">Alle</a></nav>`},

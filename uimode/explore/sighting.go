@@ -113,7 +113,8 @@ func (s *sighting) look() string {
 	}
 	// A tally is no part of the name of a button, or of something that is done to the item.
 	said := words.Of(text)
-	if s.Tool || len(said) == 0 && !count.MatchString(text) || len(said) > 0 && own != nil && own != s.Link && sameKeys(own.URL, s.URL) {
+	shares := func(other *page.Link) bool { return *other.URL != *s.URL && sameKeys(other.URL, s.URL) }
+	if s.Tool || len(said) == 0 && !count.MatchString(text) || len(said) > 0 && own != s.Link && slices.ContainsFunc(s.item.Links[:min(len(s.item.Links), 12)], shares) {
 		text = strings.Join(said, " ")
 	}
 	return cmp.Or(text, s.Image)

@@ -29,7 +29,7 @@ var (
 		просмотр посмотреть смотреть показать открыть подробнее читать редактировать изменить создать новый новая новое поиск далее назад
 		переглянути редагувати детальніше створити عرض تعديل تفاصيل جديد הצג ערוך עריכה פרטים`)
 	// viewingUnspaced does the same for scripts whose words are not set apart.
-	viewingUnspaced = regexp.MustCompile(`詳細|詳しく|見る|編集|一覧|新規|履歴|検索|次へ|前へ|查看|详情|詳情|详细|编辑|編輯|修改|列表|新建|历史|搜索|更多|下一|上一|보기|상세|수정|편집|목록|검색|다음|이전|รายละเอียด|แก้ไข`)
+	viewingUnspaced = regexp.MustCompile(`詳細|詳しく|見る|編集|一覧|新規|履歴|検索|次へ|前へ|查看|详情|詳情|详细|编辑|編輯|修改|列表|新建|新增|历史|搜索|更多|下一|上一|보기|상세|수정|편집|목록|검색|다음|이전|รายละเอียด|แก้ไข`)
 	// adding verbs lead to a form, unless they are done to a record.
 	adding = strings.Fields("add insert hinzufügen ajouter añadir agregar adicionar aggiungi toevoegen dodaj přidat lägg lisää ekle tambah добавить")
 	// places name a part of a site or of a record. So does any English plural.
