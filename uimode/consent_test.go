@@ -85,11 +85,12 @@ func TestAWallThatCannotBeDeclinedIsLeftToThePerson(t *testing.T) {
 
 func TestReadPageRefusesWhatExploringLeft(t *testing.T) {
 	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.Contains(r.URL.Path, "zwolnij") {
+		switch {
+		case strings.Contains(r.URL.Path, "zwolnij"):
 			t.Errorf("it asked for %s", r.URL)
-		} else if r.URL.Path == "/" {
+		case r.URL.Path == "/":
 			fmt.Fprint(w, "<!doctype html><h1>Sailors</h1>", crewTable(""))
-		} else {
+		default:
 			fmt.Fprintf(w, `<!doctype html><h1>A sailor</h1><p>Signed on in March.</p><a href="%s/zwolnij">Zwolnij</a>`, r.URL.Path)
 		}
 	}))

@@ -30,10 +30,11 @@ func TestAPlanHoldsNoRecord(t *testing.T) {
 		var menu, content string
 		pages := map[string]string{}
 		for _, i := range random.Perm(len(plantings))[:4] {
-			slug := "zq"
+			letters := []rune("zq")
 			for range 3 + random.IntN(4) {
-				slug += string(rune('g' + random.IntN(12)))
+				letters = append(letters, 'g'+random.Int32N(12))
 			}
+			slug := string(letters)
 			fill := strings.NewReplacer("SLUG", slug, "NAME", "Z"+slug[1:]).Replace
 			menu, content = menu+fill(plantings[i].menu), content+fill(plantings[i].content)
 			heading := fill("NAME")

@@ -59,9 +59,9 @@ func walk(t *testing.T, handler http.HandlerFunc, change ...func(*Options, *doma
 
 // boats is a list whose rows end in a cell, in which # stands for the row's key.
 func boats(cell string) string {
-	table := "<h1>Boats</h1><table><tr><th>Name<th>Berth<th>"
+	var rows strings.Builder
 	for i, name := range []string{"Gull", "Tern", "Skua", "Puffin"} {
-		table += fmt.Sprintf(`<tr><td><a href="/boat/%d">%s</a><td>Pier %[1]d<td>`, i+1, name) + strings.NewReplacer("#", fmt.Sprint(i+1), "NAME", name).Replace(cell)
+		rows.WriteString(strings.NewReplacer("#", fmt.Sprint(i+1), "NAME", name).Replace(`<tr><td><a href="/boat/#">NAME</a><td>Pier #<td>` + cell))
 	}
-	return table + "</table>"
+	return "<h1>Boats</h1><table><tr><th>Name<th>Berth<th>" + rows.String() + "</table>"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,12 +61,9 @@ func TestLinksAreFollowedOnlyOnASignOfNavigation(t *testing.T) {
 			if followed := strings.Contains(strings.Join(asked, " "), "zz"); followed != c.follow {
 				t.Errorf("followed is %v: %v", followed, asked)
 			}
-			_, href, _ := strings.Cut(c.row+c.list+c.record, `href="`)
-			for !strings.Contains(href[:strings.Index(href, `"`)], "zz") {
-				_, href, _ = strings.Cut(href, `href="`)
-			}
+			href := regexp.MustCompile(`"([^"]*zz[^"]*)"`).FindStringSubmatch(c.row + c.list + c.record)[1]
 			// The plan refuses the link for a record that was never seen, too.
-			unseen, _ := url.Parse(strings.ReplaceAll(href[:strings.Index(href, `"`)], "#", "58"))
+			unseen, _ := url.Parse(strings.ReplaceAll(href, "#", "58"))
 			if refused := page.Refused(&domain.Site{Acting: site.Acting}, unseen); refused == c.follow {
 				t.Errorf("refused is %v for %s, by %v", refused, unseen, site.Acting)
 			}

@@ -12,12 +12,12 @@ import (
 )
 
 func menu(prefix string, count int) string {
-	links := "<nav>"
+	var links strings.Builder
 	for i := range count {
 		name := string([]rune{'k' + rune(i%10), 'k' + rune(i/10), 'x'})
-		links += fmt.Sprintf(`<a href="%s/%s">%[2]s</a> `, prefix, name)
+		fmt.Fprintf(&links, `<a href="%s/%s">%[2]s</a> `, prefix, name)
 	}
-	return links + "</nav>"
+	return "<nav>" + links.String() + "</nav>"
 }
 
 func TestEndlessWaysLeaveTheBudgetToTheRest(t *testing.T) {

@@ -23,11 +23,11 @@ var (
 		vedi visualizza mostra leggi modifica dettagli dettaglio nuovo nuova crea cerca indietro scheda
 		bekijk bekijken toon tonen lees bewerk bewerken wijzig wijzigen nieuw nieuwe zoeken volgende vorige terug
 		visa vis se redigera rediger ändra endre detaljer ny nytt läs les læs näytä muokkaa uusi tiedot
-		pokaż zobacz podgląd edytuj edycja szczegóły nowy nowa nowe czytaj szukaj wróć zobrazit zobraziť upravit upraviť nový nová nové
+		pokaż zobacz podgląd edytuj edycja szczegóły nowy nowa czytaj szukaj wróć zobrazit zobraziť upravit upraviť nový nová nové
 		megtekintés részletek szerkesztés új vezi detalii editează nou göster görüntüle incele düzenle detay ayrıntılar yeni
 		lihat ubah sunting rincian baru xem sửa προβολή επεξεργασία λεπτομέρειες νέο νέα
 		просмотр посмотреть смотреть показать открыть подробнее читать редактировать изменить создать новый новая новое поиск далее назад
-		переглянути редагувати детальніше створити عرض تعديل تفاصيل جديد הצג ערוך עריכה פרטים`)
+		переглянути редагувати детальніше створити عرض تعديل تفاصيل جديد הצג ערוך עריכה פרטים nowe`)  //nolint:misspell // it is Polish
 	// viewingUnspaced does the same for scripts whose words are not set apart.
 	viewingUnspaced = regexp.MustCompile(`詳細|詳しく|見る|編集|一覧|新規|履歴|検索|次へ|前へ|查看|详情|詳情|详细|编辑|編輯|修改|列表|新建|新增|历史|搜索|更多|下一|上一|보기|상세|수정|편집|목록|검색|다음|이전|รายละเอียด|แก้ไข`)
 	// adding verbs lead to a form, unless they are done to a record.

@@ -26,7 +26,7 @@ const MostConsentLetters = 2500
 var (
 	// With no markup that says so, it takes all three: a shop may sell cookies.
 	cookieWord  = regexp.MustCompile(`(?i)cookie|traceurs|çerez|evästee|ciastecz|куки|クッキー|쿠키`)
-	privacyWord = regexp.MustCompile(`(?i)privacy|consent|analy[tsz]|statisti|advertis|\bads\b|personali[sz]|partner|(this|our) (web ?)?site|brows|experience|preferences|choices|` +
+	privacyWord = regexp.MustCompile(`(?i)privacy|consent|analy[tsz]|statisti|advert|\bads\b|personali[sz]|partner|(this|our) (web ?)?site|brows|experience|preferences|choices|` +
 		`and tracking|datenschutz|einwillig|webs[ei]+te|werbung|confidentialit|ce site|publici|privacid|sitio|questo sito`)
 	accepting = regexp.MustCompile(`(?i)accept|agree|allow|\bok|got it|continue|akzept|zustimm|einverstanden|acept|accett|aceit|akkoord`)
 	keeping   = regexp.MustCompile(`(?i)^(save|confirm|submit)\b|speichern$|^enregistrer|^guardar|^salva|opslaan$`)
