@@ -150,6 +150,10 @@ func coverage(working, failed []traffic.Finding) map[*traffic.Scene]bool {
 	for _, scene := range scenesOf(failed) {
 		delete(covered, scene)
 	}
+	// A write needs no browser tool because of a read that came with it.
+	for _, scene := range scenesOf(slices.DeleteFunc(slices.Clone(working), func(f traffic.Finding) bool { return f.Tool.Risk == domain.Read })) {
+		covered[scene] = true
+	}
 	return covered
 }
 
