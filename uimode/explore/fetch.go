@@ -42,7 +42,7 @@ func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) 
 			case e.cameBack(lead, reply):
 				e.bar(lead)
 			case reply.Page != nil:
-				e.losses.elements += reply.Page.Elements()
+				e.losses.elements += reply.Page.Elements() + linkWeight*len(reply.Page.Links())
 				e.ruts.note(lead, reply.Page)
 				samples = append(samples, &Sample{Lead: lead, Page: reply.Page})
 			}

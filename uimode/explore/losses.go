@@ -24,6 +24,8 @@ const (
 	mostStalls = 8
 	// mostElements bounds the memory that the samples take, at about 1 GB.
 	mostElements = 1_500_000
+	// linkWeight is what a link costs besides, with its address and its verdict.
+	linkWeight = 6
 )
 
 // losses are the kinds of page that exploring gave up, and what it has spent.
