@@ -45,6 +45,7 @@ func TestFaultsSayWhere(t *testing.T) {
 		`{"a": 1} {}`:                    "line 1, column 10",
 		`{"a": [1`:                       "unexpected end",
 		"a: 1\n b: [":                    "line 2",
+		"// note\n{\n\"a\": 1}":          "starts with a comment",
 		"a:\n\tb: 1":                     "line 2: it is indented with a tab",
 		"```yaml\na: 1\n```":             "line 1: it is a Markdown code fence",
 		strings.Repeat(`{"a":`, 100_000): "nested more than 200",

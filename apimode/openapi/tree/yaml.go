@@ -44,8 +44,11 @@ func parseYAML(data []byte) (*Node, error) {
 	return &root, nil
 }
 
-// explain places a syntax error, and names the two causes that the library words obscurely.
+// explain places a syntax error, and names the causes that the library words obscurely.
 func explain(data []byte, err error) error {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("//")) {
+		return errors.New("it starts with a comment, which JSON does not allow; remove it")
+	}
 	syntax, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return fmt.Errorf("it is not valid YAML: %w", err)
