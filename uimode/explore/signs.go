@@ -123,7 +123,7 @@ var ordering = regexp.MustCompile(`(?i)^(do|action|act|op|cmd|command|task|aktio
 func (h hearing) orders() bool {
 	said, verb, own := words.Of(h.Text), action(h.URL), action(h.on.Page.URL)
 	// On the page of one action, the menu of all of them looks like tabs.
-	if verb == "" || verb == own || words.Common(verb) || h.Tabs && (own == "" || words.IsViewing(own)) {
+	if verb == "" || verb == own || words.Common(verb) || h.Tabs && h.URL.Path == h.on.Page.URL.Path && (own == "" || words.IsViewing(own)) {
 		return false
 	}
 	return h.keyed() && (!h.distinct || h.bare) && !h.saysView() && (len(said) != 1 || !words.IsPlace(said[0]))
