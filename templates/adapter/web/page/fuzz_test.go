@@ -12,6 +12,7 @@ func FuzzPage(f *testing.F) {
 	f.Add(`<form method=post><label>a<input name=a value=1 class=error></label><p class=error>no<select name=s><option>x</select><button>Go</button></form>`)
 	f.Add(`<ul><li><a href="?k=1">x</a><b>y:</b> z<li><a href="?k=2">w</a></ul><dl><dt>a<dd>b</dl><frameset><script type=application/ld+json>{"a":{"":1}}</script>`)
 	f.Add(`<form method=post><table><tr><th>A<th>B<th>C<tr><td><input name=a0 value=x><td><td><tr hidden><td><input name=a__index__><td><td></table><button>Next</button></form>`)
+	f.Add(`<form class=error>no`)
 	f.Fuzz(func(t *testing.T, source string) {
 		p, err := Parse(source, &url.URL{Scheme: "http", Host: "shop.test", Path: "/items"}, nil)
 		if err != nil {

@@ -83,7 +83,7 @@ func (p *Page) blamed(complaint *html.Node) *Control {
 				return fields[at]
 			}
 		}
-		if !within(complaint, form.node) {
+		if complaint == form.node || !within(complaint, form.node) {
 			continue
 		}
 		for box := complaint.Parent; box != form.node; box = box.Parent {
