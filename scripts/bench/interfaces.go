@@ -11,7 +11,7 @@ func (b *bench) interfaces() error {
 	mock := httptest.NewServer(mockUpstream())
 	defer mock.Close()
 	for dir, path := range map[string]string{
-		"api": "/size100/spec.json", "large-api": "/size10000/spec.json", "site": "/size10/crates/", "large-site": "/size5000/crates/",
+		"api": "/size100/spec.json", "large-api": "/size10000/spec.json", "pages": "/size10/crates/", "large-pages": "/size5000/crates/",
 		"app": "/size10/bins/", "large-app": "/size5000/bins/",
 	} {
 		if _, err := b.execute(b.scratch, b.path("mcpgen"), mock.URL+path, "--profile", "standard", "--out", dir); err != nil {
@@ -34,9 +34,9 @@ func (b *bench) interfaces() error {
 		{"API write, approved", "api", call{"create_row", object{}}},
 		{"search_tools, 100 tools", "api", call{"search_tools", object{"query": "show a shelf"}}},
 		{"search_tools, 10,000 tools", "large-api", call{"search_tools", object{"query": "show a shelf"}}},
-		{"website table, 10 rows", "site", call{"list_crates", object{}}},
-		{"website table, 5,000 rows", "large-site", call{"list_crates", object{}}},
-		{"read_page", "site", call{"read_page", object{"path": "/size10/crates/7"}}},
+		{"website table, 10 rows", "pages", call{"list_crates", object{}}},
+		{"website table, 5,000 rows", "large-pages", call{"list_crates", object{}}},
+		{"read_page", "pages", call{"read_page", object{"path": "/size10/crates/7"}}},
 		{"table drawn by script, 10 rows", "app", call{"list_bins", object{}}},
 		{"table drawn by script, 5,000 rows", "large-app", call{"list_bins", object{}}},
 		{"Go function", "functions", call{"repeat", object{"s": "ab", "count": 10}}},
