@@ -34,6 +34,7 @@ func TestConsentIsDeclinedAndNothingElseIsSent(t *testing.T) {
 			want:     "POST /answer s=off", wall: true,
 		},
 		"no way to decline":   {question: `<div>` + says + `<a href=/answer>Got it</a></div>`},
+		"a record of consent": {question: `<div class=consent-notice><p>Ann asks for your consent to the trip.</p><form method=post action=/answer><button name=a>Accept</button><button name=r>Reject</button></form></div>`},
 		"an order of cookies": {question: `<div><p>Two boxes of oat cookies, with tracking.</p><form method=post action=/answer><button name=a>Accept</button><button name=r>Reject</button></form></div>`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,7 +3,7 @@ package domain
 import "regexp"
 
 var (
-	consentWords = regexp.MustCompile(`(?i)cookie|consent|tracking|einwilligung|traceurs`)
+	cookieWords  = regexp.MustCompile(`(?i)cookie|traceurs|çerez|evästee|ciastecz|куки|クッキー|쿠키`)
 	declineWords = regexp.MustCompile(`(?i)^(` +
 		`(i )?(reject|decline|deny|refuse|disagree)( (all|optional|additional|non-essential))?( cookies)?|` +
 		`((accept|allow|use) )?(only )?(strictly )?(necessary|essential|required)( cookies)?( only)?|continue without (accepting|agreeing)|` +
@@ -13,8 +13,9 @@ var (
 		`odrzuć( wszystkie)?|odmítnout( vše)?|avvisa( alla)?|afvis( alle)?|avslå( alle)?|hylkää( kaikki)?|(tümünü )?reddet|отклонить( все)?|(すべて)?拒否(する)?|(全部)?拒绝|(모두 )?거부)$`)
 )
 
-// AboutConsent reports whether a banner's text is about cookies or tracking.
-func AboutConsent(text string) bool { return consentWords.MatchString(text) }
+// AboutCookies reports whether a text names cookies. "Consent" or "tracking" is not
+// enough: a record can have those beside a Reject button, and pressing that is a write.
+func AboutCookies(text string) bool { return cookieWords.MatchString(text) }
 
 // Declines reports whether a button of such a banner agrees to nothing optional.
 func Declines(text string) bool { return declineWords.MatchString(text) }

@@ -19,7 +19,7 @@ func (p *Page) DeclineConsent(ctx context.Context) {
 	}
 	banners, _ := call[[]banner](ctx, p, "banners", 0) // the next step reports a page that has gone
 	for _, found := range banners {
-		if i := slices.IndexFunc(found.Controls, func(c Control) bool { return domain.Declines(c.Name) }); i >= 0 && domain.AboutConsent(found.Text) {
+		if i := slices.IndexFunc(found.Controls, func(c Control) bool { return domain.Declines(c.Name) }); i >= 0 && domain.AboutCookies(found.Text) {
 			_ = p.use(ctx, &found.Controls[i], decline, "")
 			return
 		}

@@ -134,6 +134,17 @@ func TestAWriteHeldBackForUndoIsSent(t *testing.T) {
 	}
 }
 
+func TestARecordIsNotTakenForAConsentBanner(t *testing.T) {
+	s := newStage(t, map[string]string{"/{$}": `<button onclick="this.after('opened')">Open</button>
+		<div role=region>Parcel 7 awaits tracking and consent <button onclick="this.after(' was ' + 'rejected')">Reject</button></div>
+		<div role=region><table><tr><td>Oat cookies<td><button onclick="this.after(' was ' + 'rejected')">Reject</button></table></div>`})
+	html := show(t, shared, domain.Visit{URL: s.URL, Steps: []domain.Step{click("Open")}}).HTML
+	holds(t, html, "</button>opened")
+	if strings.Contains(html, "was rejected") {
+		t.Errorf("a record was rejected: %s", html)
+	}
+}
+
 func TestConsentIsDeclined(t *testing.T) {
 	s := newStage(t, map[string]string{"/{$}": `<button onclick="this.after('opened')">Open</button>
 		<dialog id=d>We use cookies <button onclick="d.close(); d.after('all')">Accept all</button><button onclick="d.close(); d.after('said no')">Reject all</button></dialog>

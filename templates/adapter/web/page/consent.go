@@ -24,8 +24,7 @@ type Consent struct {
 const MostConsentLetters = 2500
 
 var (
-	// With no markup that says so, it takes all three: a shop may sell cookies.
-	cookieWord  = regexp.MustCompile(`(?i)cookie|traceurs|çerez|evästee|ciastecz|куки|クッキー|쿠키`)
+	// With no markup that says so, a banner needs one of these too: a shop may sell cookies.
 	privacyWord = regexp.MustCompile(`(?i)privacy|consent|analy[tsz]|statisti|advert|\bads\b|personali[sz]|partner|(this|our) (web ?)?site|brows|experience|preferences|choices|` +
 		`and tracking|datenschutz|einwillig|webs[ei]+te|werbung|confidentialit|ce site|publici|privacid|sitio|questo sito`)
 	accepting = regexp.MustCompile(`(?i)accept|agree|allow|\bok|got it|continue|akzept|zustimm|einverstanden|acept|accett|aceit|akkoord`)
@@ -68,7 +67,7 @@ func declines(label string) bool {
 
 // findConsentBox gives the smallest element that asks about cookies and offers an answer.
 func (p *Page) findConsentBox() *html.Node {
-	if !strings.Contains(p.source, "ookie") && !strings.Contains(p.source, "onsent") && !cookieWord.MatchString(p.source[:min(len(p.source), 20_000)]) {
+	if !strings.Contains(p.source, "ookie") && !domain.AboutCookies(p.source[:min(len(p.source), 20_000)]) {
 		return nil
 	}
 	var box *html.Node
@@ -93,7 +92,7 @@ func (p *Page) asksAboutCookies(n *html.Node) bool {
 		return false
 	}
 	text := p.allText(n)
-	if !isBanner(n) && (!cookieWord.MatchString(text) || !privacyWord.MatchString(text) || p.facts[n].letters-p.facts[n].linked < 15) || !domain.AboutConsent(text) && !cookieWord.MatchString(text) {
+	if !domain.AboutCookies(text) || !isBanner(n) && (!privacyWord.MatchString(text) || p.facts[n].letters-p.facts[n].linked < 15) {
 		return false
 	}
 	// Nothing that has data, or takes any, is a mere question.
