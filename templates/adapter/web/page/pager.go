@@ -168,11 +168,12 @@ func (p *Page) Total() int {
 }
 
 // NextForm gives the form and button of a pager that goes by POST, or nil. A form
-// with something to type in may be a step of a write, and is never taken for one.
+// with something to type in, or something ticked, may be a step of a write, and is never taken for one.
 func (p *Page) NextForm() (*Form, Button) {
 	for _, form := range p.Forms() {
 		if form.Method != http.MethodPost || form.Hidden || slices.ContainsFunc(form.Fields(), func(c *Control) bool {
-			return c.Type == "textarea" || c.Options == nil && !Pages(c.Name) && !searchName.MatchString(c.Name)
+			ticked := c.Options != nil && is(c.node, "input") && len(c.Values) > 0
+			return ticked || c.Type == "textarea" || c.Options == nil && !Pages(c.Name) && !searchName.MatchString(c.Name)
 		}) {
 			continue
 		}
