@@ -9,18 +9,18 @@ import (
 // unsent finds a parameter that no route passes on, as after a rename that left
 // the route behind. Such a call would succeed and ignore its argument.
 func (c *toolCheck) unsent() {
+	if len(c.Routes) == 0 {
+		return // that is a fault of its own
+	}
 	sent := set{}
 	for _, name := range apiArgs(c.Routes) {
 		sent[name] = true
 	}
-	for _, name := range c.names() {
-		used := sent[name] || len(c.Routes) == 0
-		for i := 0; i < len(c.Routes) && !used; i++ {
-			used = mayUse(c.Routes[i], c.bases[i], name)
-		}
-		if used {
-			continue
-		}
+	names := slices.DeleteFunc(c.names(), sent.has)
+	for i := 0; i < len(c.Routes) && len(names) > 0; i++ {
+		names = slices.DeleteFunc(names, c.mayUse(i))
+	}
+	for _, name := range names {
 		fix := "give it the name that its route has, or rename it there too"
 		if !slices.ContainsFunc(c.Routes, isLearned) {
 			fix = "give it a line in the route's api.params, as in {arg: " + name + ", name: <the API's name>, in: query}"
@@ -34,14 +34,16 @@ func isLearned(route domain.Route) bool {
 	return isPage(route) || route.API != nil && route.API.Seen != nil
 }
 
-// mayUse reports whether a route can have a use for an argument outside its api.params.
-func mayUse(route domain.Route, base *Sighting, name string) bool {
-	switch {
-	case slices.Contains(route.When, name):
-		return true
-	case base != nil && fingerprintRoute(route) == base.route:
-		// As the source gave it, a route uses the source's parameters and no others.
-		return slices.ContainsFunc(base.params, func(p paramSighting) bool { return p.name == name })
+// mayUse tells the arguments outside its api.params that a route can have a use for.
+func (c *toolCheck) mayUse(i int) func(name string) bool {
+	route := c.Routes[i]
+	if !c.unedited(i) {
+		return func(name string) bool { return slices.Contains(route.When, name) || isLearned(route) }
 	}
-	return isLearned(route)
+	// As the source gave it, a route uses the source's parameters and no others.
+	given := c.bases[i].paramsByName()
+	return func(name string) bool {
+		_, known := given[name]
+		return known || slices.Contains(route.When, name)
+	}
 }

@@ -194,13 +194,19 @@ func (c *toolCheck) routes() {
 	}
 }
 
+// unedited reports whether a route is as the source last gave it.
+func (c *toolCheck) unedited(route int) bool {
+	base := c.bases[route]
+	return base != nil && fingerprintRoute(c.Routes[route]) == base.route
+}
+
 // removed names what the source requires of a route and the user has taken out
 // without trace. In an edited route it may only have a new name.
 func (c *toolCheck) removed(route int) []string {
 	var names []string
 	if base := c.bases[route]; base != nil {
 		for _, param := range base.params {
-			if param.required && !c.known(param.name) && !c.needs(param.name) && fingerprintRoute(c.Routes[route]) == base.route {
+			if param.required && !c.known(param.name) && !c.needs(param.name) && c.unedited(route) {
 				names = append(names, param.name)
 			}
 		}
