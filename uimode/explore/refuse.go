@@ -21,20 +21,21 @@ func (e *explorer) cameBack(lead *Lead, reply *login.Reply) bool {
 		return lead.seen != nil && reply.Status == http.StatusNoContent
 	}
 	from, landed := lead.seen.on.Page, reply.Page
+	left, linked, reached := e.Model.Of(from.URL), e.Model.Of(lead.URL), e.Model.Of(landed.URL)
 	if !reply.Redirected {
-		return len(landed.Notices().Since(from.Notices()).Successes) > 0 && landed.Heading() == from.Heading() && len(e.Model.Of(lead.URL).Vars) >= len(e.Model.Of(from.URL).Vars) && !lead.seen.distinct
+		return len(landed.Notices().Since(from.Notices()).Successes) > 0 && landed.Heading() == from.Heading() && len(linked.Vars) >= len(left.Vars) && !lead.seen.distinct
 	}
 	// A folder that leads to its first page, or an old name of a section, is an alias.
-	keyed := slices.ContainsFunc(pieces(lead.URL), page.IsIdentifier) || len(e.Model.Of(lead.URL).Vars) > 0
+	keyed := slices.ContainsFunc(pieces(lead.URL), page.IsIdentifier) || len(linked.Vars) > 0
 	if lead.URL.RawQuery == "" && strings.HasPrefix(landed.URL.Path, lead.URL.Path) || !keyed && (lead.seen.verdict == byWords || lead.URL.Path == landed.URL.Path && lead.URL.RawQuery == "") {
 		return false
 	}
-	at := kindOf(e.Model.Of(landed.URL))
-	if at == kindOf(e.Model.Of(lead.URL)) || lead.seen.distinct && len(e.Model.Of(landed.URL).Vars) > len(e.Model.Of(from.URL).Vars) {
+	at := kindOf(reached)
+	if at == kindOf(linked) || lead.seen.distinct && len(reached.Vars) > len(left.Vars) {
 		return false
 	}
-	return landed.URL.RequestURI() == from.URL.RequestURI() || at == kindOf(e.Model.Of(from.URL)) ||
-		keyed && len(e.Model.Of(landed.URL).Vars) == 0 && slices.ContainsFunc(e.Samples, func(s *Sample) bool { return s.Page.URL.Path == landed.URL.Path })
+	return landed.URL.RequestURI() == from.URL.RequestURI() || at == kindOf(left) ||
+		keyed && len(reached.Vars) == 0 && slices.ContainsFunc(e.Samples, func(s *Sample) bool { return s.Page.URL.Path == landed.URL.Path })
 }
 
 // bar keeps the explorer from the whole kind of a link that came back. A link to
@@ -72,14 +73,14 @@ func (e *explorer) refusals() []string {
 			groups[key] = append(groups[key], s)
 		}
 	}
-	found := map[string]bool{}
+	found, pages := map[string]bool{}, slices.Collect(maps.Values(followed))
 	for _, group := range groups {
 		for _, s := range group {
 			// A pattern that would also refuse a page is tried again with its numbers.
 			for _, numbers := range []bool{false, true} {
 				pattern := e.generalise(s, group, numbers)
 				if _, judged := found[pattern]; !judged {
-					found[pattern] = !slices.ContainsFunc(slices.Collect(maps.Values(followed)), page.Address(pattern).Covers)
+					found[pattern] = !slices.ContainsFunc(pages, page.Address(pattern).Covers)
 				}
 				if found[pattern] {
 					break
