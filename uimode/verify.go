@@ -145,7 +145,7 @@ func (t trial) record(ctx context.Context) error {
 	// Labels that some record lacks are no sign of a change.
 	for _, args := range t.Others[:min(len(t.Others), 2)] {
 		_, err := t.run(ctx, args)
-		if failure, ok := errors.AsType[*domain.Error](err); ok && failure.Code == domain.SiteChanged {
+		if domain.HasCode(err, domain.SiteChanged) {
 			t.Route.Web.Record.Fields = nil
 		}
 	}

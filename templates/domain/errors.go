@@ -54,3 +54,9 @@ func AsError(err error, code Code) *Error {
 	}
 	return &Error{Code: code, Message: err.Error()}
 }
+
+// HasCode reports whether err is, or wraps, an Error with the code.
+func HasCode(err error, code Code) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Code == code
+}

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -35,7 +34,7 @@ func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) 
 		group.Wait()
 		for i, lead := range batch {
 			switch reply := replies[i]; {
-			case isCode(failures[i], domain.Blocked):
+			case domain.HasCode(failures[i], domain.Blocked):
 				return nil, failures[i]
 			case reply == nil || reply.Status >= http.StatusMultipleChoices:
 				e.losses.failed(e.Model.Of(lead.URL).Pattern, reply, failures[i])
@@ -49,11 +48,6 @@ func (e *explorer) fetch(ctx context.Context, leads []*Lead) ([]*Sample, error) 
 		}
 	}
 	return samples, ctx.Err()
-}
-
-func isCode(err error, code domain.Code) bool {
-	failure, ok := errors.AsType[*domain.Error](err)
-	return ok && failure.Code == code
 }
 
 // get gives no reply in place of a demand to sign in.

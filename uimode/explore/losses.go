@@ -48,13 +48,13 @@ func (l *losses) add(reason, pattern string) {
 // failed takes note of a request that gave no page. An error status is the site's own answer.
 func (l *losses) failed(pattern string, reply *login.Reply, err error) {
 	switch {
-	case isCode(err, domain.ResponseTooLarge):
+	case domain.HasCode(err, domain.ResponseTooLarge):
 		l.add(tooLarge, pattern)
-	case isCode(err, domain.UpstreamTimeout):
+	case domain.HasCode(err, domain.UpstreamTimeout):
 		l.add(tooSlow, pattern)
 		l.kinds[pattern] = true
 		l.stalls++
-	case err != nil && !isCode(err, domain.LoginRequired):
+	case err != nil && !domain.HasCode(err, domain.LoginRequired):
 		l.add(broken, pattern)
 	case reply != nil && reply.Looped:
 		l.add(looping, pattern)

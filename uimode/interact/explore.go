@@ -3,7 +3,6 @@ package interact
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -151,7 +150,7 @@ func (x *explorer) run(ctx context.Context, budget int) (bool, error) {
 }
 
 func (x *explorer) workOf(result outcome) int {
-	if failure, ok := errors.AsType[*domain.Error](result.err); ok && failure.Code == domain.UpstreamTimeout {
+	if domain.HasCode(result.err, domain.UpstreamTimeout) {
 		return timeoutWork
 	}
 	work := x.loadWork
